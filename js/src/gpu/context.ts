@@ -1,0 +1,74 @@
+import type { Constant } from "../frame";
+
+/** The page's one WebGL context. Browsers evict old contexts, which would blank a notebook's first figures. */
+export class Gpu {
+  /** Linked programs by their text, least recently used first. */
+  readonly programs = new Map<string, WebGLProgram>();
+  /** Urgent jobs in the queue. Idle work gives way while there are any. */
+  waiting = 0;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    readonly gl: WebGL2RenderingContext,
+  ) {
+    canvas.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault(); // Without this the browser never restores it.
+      this.programs.clear();
+    });
+    canvas.addEventListener("webglcontextrestored", () => this.enableFloatTargets());
+    this.enableFloatTargets();
+  }
+
+  private enableFloatTargets(): void {
+    if (!this.gl.getExtension("EXT_color_buffer_float")) {
+      throw new Error("This browser's WebGL2 cannot draw into float textures (EXT_color_buffer_float).");
+    }
+  }
+
+  /** Runs jobs one at a time, so that each can keep GL state across its awaits. */
+  run<T>(job: () => Promise<T> | T, urgent = true): Promise<T> {
+    this.waiting += Number(urgent);
+    const result = this.queue.then(() => {
+      this.waiting -= Number(urgent);
+      return job();
+    });
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  /** Waits for the GPU without blocking the page. */
+  async finished(): Promise<void> {
+    const { gl } = this;
+    if (document.hidden) return; // A hidden tab's timers tick once a second.
+    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (!fence) return;
+    gl.flush();
+    do await new Promise((resolve) => setTimeout(resolve));
+    while (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED);
+    gl.deleteSync(fence);
+  }
+}
+
+/** Each widget loads its own copy of this module, so the context hangs on the window. */
+export function sharedGpu(): Gpu {
+  const page = window as { shadowWidgetGpu?: Gpu };
+  if (!page.shadowWidgetGpu) {
+    const canvas = document.createElement("canvas");
+    const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
+    if (!gl) throw new Error("This picture needs WebGL2, which this browser lacks or has switched off.");
+    page.shadowWidgetGpu = new Gpu(canvas, gl);
+  }
+  return page.shadowWidgetGpu;
+}
+
+export function constant(gl: WebGL2RenderingContext, name: Constant): number {
+  return gl[name] as number;
+}
+
+/** The name of a framebuffer status or of an error. */
+export function nameOf(gl: WebGL2RenderingContext, value: number): string {
+  if (value === gl.NO_ERROR) return "NO_ERROR"; // Several constants are 0.
+  const names = Object.keys(WebGL2RenderingContext) as Constant[];
+  return names.find((name) => gl[name] === value) ?? String(value);
+}

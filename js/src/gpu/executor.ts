@@ -1,0 +1,177 @@
+import type { Draw, Frame, Pass, Size, Step, Table, Uniforms } from "../frame";
+import { constant, type Gpu, nameOf } from "./context";
+import { Graph, type Shot } from "./graph";
+import { Programs } from "./programs";
+import { Resources, type Target } from "./resources";
+import { setNumbers } from "./uniforms";
+
+/** Work comes in slices of about this many indices, so that input can interrupt a large mesh. */
+const SLICE = 150_000;
+
+/** Each value marks a point at which the caller may wait for the GPU, or abandon the work. */
+export type Work = Generator<void>;
+
+export interface Pixels {
+  data: Uint8Array | Float32Array;
+  size: Size;
+}
+
+/** Draws one widget's textures on demand, running only the passes whose inputs have changed. */
+export class Executor {
+  readonly programs: Programs;
+  /** The framebuffer status and GL error of each pass that was checked. */
+  reports: Table<{ status: string; error: string }> = {};
+  private gl: WebGL2RenderingContext;
+  private resources: Resources;
+  private frame?: Frame;
+
+  constructor(private gpu: Gpu) {
+    this.gl = gpu.gl;
+    this.programs = new Programs(gpu);
+    this.resources = new Resources(gpu.gl);
+  }
+
+  /** Brings a texture up to date, and returns the target that holds it. */
+  *draw(shot: Shot, texture: string, mostSamples = Infinity): Generator<void, Target> {
+    if (this.frame !== shot.frame) this.resources.keep(shot.frame);
+    if (this.frame?.edits !== shot.frame.edits) this.reports = {};
+    this.frame = shot.frame;
+    this.programs.follow(shot.frame);
+    const graph = new Graph(shot, this.programs, mostSamples);
+    const pass = graph.writer(texture) as Pass;
+    yield* this.update(graph, pass, 0);
+    return this.resources.target(shot.frame, pass, shot.size);
+  }
+
+  /** Copies a target to the shared canvas. */
+  show({ framebuffer, size }: Target): HTMLCanvasElement {
+    const { gl, canvas } = this.gpu;
+    if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+    gl.blitFramebuffer(0, 0, ...size, 0, 0, ...size, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+    return canvas;
+  }
+
+  /** RGBA pixels, bottom row first. */
+  read({ framebuffer, size }: Target, float: boolean): Pixels {
+    const { gl } = this;
+    const data = new (float ? Float32Array : Uint8Array)(4 * size[0] * size[1]);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
+    gl.readPixels(0, 0, ...size, gl.RGBA, float ? gl.FLOAT : gl.UNSIGNED_BYTE, data);
+    return { data, size };
+  }
+
+  freeScratch(): void {
+    this.resources.keep(this.frame, false);
+  }
+
+  free(): void {
+    this.resources.keep();
+  }
+
+  private *update(graph: Graph, pass: Pass, outerSample: number): Work {
+    const target = this.resources.target(graph.shot.frame, pass, graph.shot.size);
+    const signature = graph.signature(pass, pass.repeat ? 0 : outerSample);
+    if (target.holds !== signature) target.samples = 0;
+    while (target.samples < graph.samples(pass)) {
+      const sample = pass.repeat ? target.samples : outerSample;
+      for (const earlier of graph.before(pass)) yield* this.update(graph, earlier, sample);
+      target.holds = undefined; // If the work is abandoned halfway, the target holds nothing of use.
+      yield* this.run(graph, pass, target, sample);
+      target.holds = signature;
+      target.samples++;
+      yield;
+    }
+  }
+
+  private *run(graph: Graph, pass: Pass, target: Target, sample: number): Work {
+    const { gl } = this;
+    const { frame } = graph.shot;
+    // Asking for errors stalls the GPU, so ask only where the user can cause them.
+    const check = pass.report || Object.keys(frame.edits).length > 0;
+    while (check && gl.getError() !== gl.NO_ERROR);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, target.framebuffer);
+    if (pass.clear) {
+      gl.clearColor(...pass.clear);
+      gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
+    }
+    this.toggle(gl.BLEND, target.samples > 0);
+    gl.blendColor(0, 0, 0, 1 / (target.samples + 1)); // A running mean.
+    gl.blendFunc(gl.CONSTANT_ALPHA, gl.ONE_MINUS_CONSTANT_ALPHA);
+    for (const step of graph.steps(pass)) {
+      const [x, y, width, height] = step.viewport ?? [0, 0, ...target.size];
+      gl.viewport(x, y, width, height);
+      if (step.maskColor) gl.colorMask(false, false, false, false);
+      try {
+        yield* this.step(graph.shot, step, graph.uniforms(step, sample));
+      } finally {
+        gl.colorMask(true, true, true, true); // The mask is global: it would blank every other widget.
+      }
+    }
+    if (check) {
+      const name = Object.keys(frame.passes).find((name) => frame.passes[name] === pass) as string;
+      const status = nameOf(gl, gl.checkFramebufferStatus(gl.FRAMEBUFFER));
+      this.reports[name] = { status, error: nameOf(gl, gl.getError()) };
+    }
+  }
+
+  private *step(shot: Shot, step: Step, values: Uniforms): Work {
+    const { gl } = this;
+    const { frame } = shot;
+    const program = this.programs.get(step.program);
+    const samplers = program.uniforms.filter(({ type }) => type === gl.SAMPLER_2D);
+    const set = (uniform: (typeof samplers)[number], value: Uniforms[string] | undefined) => {
+      const unit = samplers.indexOf(uniform);
+      if (unit < 0) return setNumbers(gl, uniform, value as number[]);
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      const image = typeof value === "string" ? this.resources.image(frame, value, shot.size) : undefined;
+      gl.bindTexture(gl.TEXTURE_2D, image?.handle ?? null);
+      gl.uniform1i(uniform.location, unit);
+    };
+    gl.useProgram(program.handle);
+    for (const uniform of program.uniforms) set(uniform, values[uniform.name]);
+    this.toggle(gl.DEPTH_TEST, !!step.depth);
+    gl.depthFunc(constant(gl, step.depth ?? "LESS"));
+    if (!step.list) {
+      gl.disable(gl.CULL_FACE);
+      gl.bindVertexArray(null);
+      gl.drawArrays(gl.TRIANGLES, 0, 3);
+      return;
+    }
+    gl.polygonOffset(1, 4);
+    gl.vertexAttrib4f(frame.locations.a_color, 1, 1, 1, 1); // For meshes without colours.
+    let queued = 0;
+    for (const name of frame.lists[step.list]) {
+      const draw = frame.draws[name];
+      const geometry = frame.geometries[draw.geometry];
+      for (const uniform of program.uniforms) {
+        if (uniform.name in draw.uniforms) set(uniform, draw.uniforms[uniform.name]);
+      }
+      this.toggle(gl.POLYGON_OFFSET_FILL, !!draw.behind);
+      this.toggle(gl.CULL_FACE, !!draw.cull && !touches(values[step.viewer ?? ""] as number[], draw));
+      if (draw.cull) gl.cullFace(constant(gl, draw.cull));
+      gl.bindVertexArray(this.resources.vertexArray(frame, geometry));
+      for (let first = 0; first < geometry.count; first += SLICE) {
+        const count = Math.min(SLICE, geometry.count - first);
+        gl.drawElements(constant(gl, geometry.mode), count, gl.UNSIGNED_INT, 4 * first);
+        queued += count;
+        if (queued < SLICE) continue;
+        queued = 0;
+        yield;
+      }
+    }
+  }
+
+  private toggle(capability: number, on: boolean): void {
+    if (on) this.gl.enable(capability);
+    else this.gl.disable(capability);
+  }
+}
+
+function touches(sphere: number[] | undefined, { box }: Draw): boolean {
+  if (!sphere || !box) return false;
+  return (
+    Math.hypot(...box[0].map((low, axis) => Math.max(low - sphere[axis], sphere[axis] - box[1][axis], 0))) <= sphere[3]
+  );
+}

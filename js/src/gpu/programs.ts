@@ -1,0 +1,110 @@
+import type { Frame, Program, Table } from "../frame";
+import type { Gpu } from "./context";
+import { Shader, ShaderError } from "./shader";
+
+const MOST_PROGRAMS = 128;
+
+export interface Linked {
+  handle: WebGLProgram;
+  /** Only those that the program uses. They decide when a pass has to run again. */
+  uniforms: { name: string; type: number; size: number; location: WebGLUniformLocation | null }[];
+}
+
+/** One widget's programs. The user's edits are taken all together or not at all. */
+export class Programs {
+  /** Why the current edits were turned down. */
+  error?: ShaderError;
+  private accepted: Table<string> = {};
+  private linked = new Map<string, Linked>();
+  private frame?: Frame;
+
+  constructor(private gpu: Gpu) {}
+
+  follow(frame: Frame): void {
+    const old = this.frame;
+    this.frame = frame;
+    const same = old?.edits === frame.edits && old.programs === frame.programs && old.sources === frame.sources;
+    if (same && [...this.linked.values()].every(({ handle }) => this.isCached(handle))) return;
+    this.linked.clear();
+    this.error = undefined;
+    for (const edits of [frame.edits, this.accepted, {}]) {
+      try {
+        for (const program of Object.keys(edits).length ? Object.values(frame.programs) : []) {
+          const shaders = this.shaders(program, edits);
+          if (shaders.some((shader) => shader.edited)) this.link(shaders);
+        }
+        this.accepted = edits;
+        return;
+      } catch (error) {
+        if (!(error instanceof ShaderError)) throw error;
+        this.error ??= error;
+      }
+    }
+  }
+
+  get(name: string): Linked {
+    const { gl } = this.gpu;
+    let linked = this.linked.get(name);
+    if (!linked) {
+      const handle = this.link(this.shaders((this.frame as Frame).programs[name], this.accepted));
+      const uniforms = Array.from({ length: gl.getProgramParameter(handle, gl.ACTIVE_UNIFORMS) }, (_, index) => {
+        const { name, type, size } = gl.getActiveUniform(handle, index) as WebGLActiveInfo;
+        return { name: name.replace(/\[0\]$/, ""), type, size, location: gl.getUniformLocation(handle, name) };
+      });
+      linked = { handle, uniforms };
+      this.linked.set(name, linked);
+    }
+    return linked;
+  }
+
+  private isCached(handle: WebGLProgram): boolean {
+    return [...this.gpu.programs.values()].includes(handle);
+  }
+
+  private shaders(program: Program, edits: Table<string>): Shader[] {
+    const { sources } = this.frame as Frame;
+    return [program.vertex, program.fragment].map((name) => new Shader(name, program, sources, edits));
+  }
+
+  private link(shaders: Shader[]): WebGLProgram {
+    const { gl, programs } = this.gpu;
+    const key = shaders.map(({ text }) => text).join();
+    const handle = programs.get(key) ?? this.compile(shaders);
+    programs.delete(key);
+    programs.set(key, handle);
+    if (programs.size > MOST_PROGRAMS) {
+      const [[oldKey, oldHandle]] = programs;
+      programs.delete(oldKey);
+      gl.deleteProgram(oldHandle);
+    }
+    return handle;
+  }
+
+  private compile(shaders: Shader[]): WebGLProgram {
+    const { gl } = this.gpu;
+    const handle = gl.createProgram();
+    const stages = [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].map((type, index) => {
+      const stage = gl.createShader(type) as WebGLShader;
+      gl.shaderSource(stage, shaders[index].text);
+      gl.compileShader(stage);
+      gl.attachShader(handle, stage);
+      return stage;
+    });
+    // One vertex array serves every program, so all of them must find each attribute in the same place.
+    for (const [name, location] of Object.entries((this.frame as Frame).locations)) {
+      gl.bindAttribLocation(handle, location, name);
+    }
+    gl.linkProgram(handle);
+    try {
+      if (gl.getProgramParameter(handle, gl.LINK_STATUS)) return handle;
+      const logs = [...stages.map((stage) => gl.getShaderInfoLog(stage) ?? ""), gl.getProgramInfoLog(handle)];
+      gl.deleteProgram(handle);
+      const shader = shaders.find(({ edited }) => edited)?.edited ?? shaders[1].names[0];
+      const message = logs.join(" ").replaceAll("\0", "").trim();
+      const located = shaders.map((shader, index) => shader.locate(logs[index] ?? "")).find(Boolean);
+      throw located ?? new ShaderError({ shader, line: null, text: "", message });
+    } finally {
+      for (const stage of stages) gl.deleteShader(stage);
+    }
+  }
+}

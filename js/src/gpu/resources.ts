@@ -1,0 +1,164 @@
+import type { Constant, Frame, Geometry, Pass, Size, Texture } from "../frame";
+import { constant } from "./context";
+
+/** GL objects by the description that they were made from, built on first use. */
+class Store<Key, Value> {
+  private values = new Map<Key, Value>();
+
+  constructor(private destroy: (value: Value) => void) {}
+
+  get(key: Key, create: () => Value, fits: (value: Value) => boolean = () => true): Value {
+    let value = this.values.get(key);
+    if (value === undefined || !fits(value)) {
+      const old = value;
+      value = create();
+      if (old !== undefined) this.destroy(old);
+      this.values.set(key, value);
+    }
+    return value;
+  }
+
+  keep(keys: Key[]): void {
+    const kept = new Set(keys);
+    for (const [key, value] of this.values) {
+      if (kept.has(key)) continue;
+      this.destroy(value);
+      this.values.delete(key);
+    }
+  }
+}
+
+interface Image {
+  handle: WebGLTexture | WebGLRenderbuffer;
+  size: Size;
+}
+
+export interface Target {
+  framebuffer: WebGLFramebuffer;
+  images: Image[];
+  size: Size;
+  /** The signature of what the images hold, and how many samples of it. */
+  holds?: string;
+  samples: number;
+}
+
+/** One widget's buffers, textures and framebuffers. Any of them can be dropped and made again. */
+export class Resources {
+  private vertexBuffers = new Store<DataView, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
+  // WebGL forbids one buffer to serve as both, and equal bytes arrive as one array.
+  private indexBuffers = new Store<DataView, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
+  private vertexArrays = new Store<Geometry, WebGLVertexArrayObject>((array) => this.gl.deleteVertexArray(array));
+  private targets = new Store<Pass, Target>((target) => this.gl.deleteFramebuffer(target.framebuffer));
+  private images = new Store<Texture, Image>(({ handle }) =>
+    handle instanceof WebGLRenderbuffer ? this.gl.deleteRenderbuffer(handle) : this.gl.deleteTexture(handle),
+  );
+
+  constructor(private gl: WebGL2RenderingContext) {}
+
+  /** Frees whatever the frame does not describe. With no frame, that is everything. */
+  keep(frame?: Frame, scratch = true): void {
+    const arrays = Object.values(frame?.arrays ?? {});
+    this.vertexBuffers.keep(arrays);
+    this.indexBuffers.keep(arrays);
+    this.vertexArrays.keep(Object.values(frame?.geometries ?? {}));
+    this.images.keep(Object.values(frame?.textures ?? {}).filter((texture) => scratch || !texture.scratch));
+    // A framebuffer keeps its images alive.
+    const usesScratch = (pass: Pass) => Object.values(pass.attach).some((name) => frame?.textures[name].scratch);
+    this.targets.keep(Object.values(frame?.passes ?? {}).filter((pass) => scratch || !usesScratch(pass)));
+  }
+
+  vertexArray(frame: Frame, geometry: Geometry): WebGLVertexArrayObject {
+    const { gl } = this;
+    const bind = (store: Store<DataView, WebGLBuffer>, target: number, data: DataView) => {
+      const buffer = store.get(data, () => {
+        const created = gl.createBuffer();
+        gl.bindBuffer(target, created);
+        gl.bufferData(target, data, gl.STATIC_DRAW);
+        return created;
+      });
+      gl.bindBuffer(target, buffer);
+    };
+    return this.vertexArrays.get(geometry, () => {
+      const vertexArray = gl.createVertexArray();
+      gl.bindVertexArray(vertexArray);
+      for (const [name, { array, size, type }] of Object.entries(geometry.attributes)) {
+        bind(this.vertexBuffers, gl.ARRAY_BUFFER, frame.arrays[array]);
+        gl.enableVertexAttribArray(frame.locations[name]);
+        gl.vertexAttribPointer(frame.locations[name], size, constant(gl, type), true, 0, 0);
+      }
+      bind(this.indexBuffers, gl.ELEMENT_ARRAY_BUFFER, frame.arrays[geometry.indices]);
+      return vertexArray;
+    });
+  }
+
+  image(frame: Frame, name: string, pictureSize: Size): Image {
+    const texture = frame.textures[name];
+    const size = texture.size ?? pictureSize;
+    return this.images.get(
+      texture,
+      () => {
+        const most: number = this.gl.getParameter(this.gl.MAX_TEXTURE_SIZE);
+        if (Math.max(...size) > most) {
+          throw new Error(`The texture "${name}" is ${size.join(" x ")}, but this GPU allows at most ${most} a side.`);
+        }
+        return {
+          size,
+          handle: texture.renderbuffer ? this.renderbuffer(texture, size) : this.texture(frame, texture, size),
+        };
+      },
+      (image) => `${image.size}` === `${size}`,
+    );
+  }
+
+  target(frame: Frame, pass: Pass, pictureSize: Size): Target {
+    const { gl } = this;
+    const images = Object.values(pass.attach).map((name) => this.image(frame, name, pictureSize));
+    return this.targets.get(
+      pass,
+      () => {
+        const framebuffer = gl.createFramebuffer();
+        gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+        for (const [index, name] of Object.keys(pass.attach).entries()) {
+          const [point, { handle }] = [constant(gl, name as Constant), images[index]];
+          if (handle instanceof WebGLRenderbuffer) {
+            gl.framebufferRenderbuffer(gl.FRAMEBUFFER, point, gl.RENDERBUFFER, handle);
+          } else gl.framebufferTexture2D(gl.FRAMEBUFFER, point, gl.TEXTURE_2D, handle, 0);
+        }
+        gl.drawBuffers(pass.drawBuffers.map((name) => constant(gl, name)));
+        return { framebuffer, images, size: images[0]?.size ?? pictureSize, samples: 0 };
+      },
+      (target) => target.images.every((image, index) => image === images[index]),
+    );
+  }
+
+  private renderbuffer(texture: Texture, size: Size): WebGLRenderbuffer {
+    const { gl } = this;
+    const handle = gl.createRenderbuffer();
+    gl.bindRenderbuffer(gl.RENDERBUFFER, handle);
+    gl.renderbufferStorage(gl.RENDERBUFFER, constant(gl, texture.format), ...size);
+    return handle;
+  }
+
+  private texture(frame: Frame, texture: Texture, size: Size): WebGLTexture {
+    const { gl } = this;
+    const { format, array, min = "NEAREST", mag = "NEAREST", wrap = "CLAMP_TO_EDGE" } = texture;
+    const levels = min.includes("MIPMAP") ? Math.floor(Math.log2(Math.max(...size))) + 1 : 1;
+    const handle = gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, handle);
+    gl.texStorage2D(gl.TEXTURE_2D, levels, constant(gl, format), ...size);
+    if (array) {
+      const { buffer, byteOffset, byteLength } = frame.arrays[array];
+      const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+      // Floats are copied, because a message's buffers start at any offset.
+      const [type, pixels] =
+        format === "RGBA32F" ? [gl.FLOAT, new Float32Array(bytes.slice().buffer)] : [gl.UNSIGNED_BYTE, bytes];
+      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl.RGBA, type, pixels);
+      if (levels > 1) gl.generateMipmap(gl.TEXTURE_2D);
+    }
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, constant(gl, min));
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, constant(gl, mag));
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, constant(gl, wrap));
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, constant(gl, wrap));
+    return handle;
+  }
+}

@@ -1,0 +1,1 @@
+"""Where lights and cameras should look. Pure numpy, in the user's coordinates."""

@@ -1,0 +1,31 @@
+"""Numbers that both GLSL and Python need. Shaders get them with ``#include "constants"``."""
+
+import math
+
+from ..fitting import bias
+from ..scene.lights import PCSS_REACH
+
+#: A surface's flags.
+RECEIVES, SLAB, GROUND = 1, 2, 4
+#: Mesh colours are kept in a texture with rows of this length.
+TINT_ROW = 1024
+
+#: Refinement's samples, and their number when a light has a size.
+SAMPLES, SOFT_SAMPLES = 32, 64
+GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+#: The built-in shading. With the default ambient light, a surface that faces the light shows its own colour.
+DIRECT_LIGHT, GLOSS, SHININESS = 0.85, 0.1, 48.0
+#: Ambient light's constant share, the share that follows "up", and the share that follows the camera.
+SKY = (0.72, 0.28, 0.3)
+
+#: The texel density view runs this many doublings either side of one pixel.
+DENSITY_OCTAVES = 3.0
+DEGREES_PER_FRAME = 1.5
+
+
+def glsl() -> str:
+    values = {name: value for name, value in globals().items() if name.isupper()}
+    values |= {f"BIAS_{name}": value for name, value in vars(bias).items() if name.isupper()}
+    values |= {"SKY": f"vec3{SKY}", "PCSS_REACH": PCSS_REACH}
+    return "// Written by Python.\n" + "".join(f"#define {name} {value}\n" for name, value in values.items())

@@ -1,0 +1,163 @@
+"""The meshes' part of a frame: buffers, textures, and one draw each."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..fitting.stage import Body, Stage
+from ..geometry.shape import Shape
+from ..matrices import Array, Vector, transform_points
+from ..memo import Memo
+from ..scene.mesh import Mesh
+from ..scene.paint import CLAY, Paint
+from ..scene.traits import rgb
+from . import constants
+from .parts import Entry, Part, columns
+
+_WHITE = np.full((1, 1, 4), 255, np.uint8)
+_SAMPLING = {
+    "linear": {"min": "LINEAR_MIPMAP_LINEAR", "mag": "LINEAR", "wrap": "REPEAT"},
+    "nearest": {"min": "NEAREST_MIPMAP_LINEAR", "mag": "NEAREST", "wrap": "REPEAT"},
+}
+
+
+def tint(mesh: Mesh) -> Vector:
+    if mesh._painted.scale:
+        return 1.0, 1.0, 1.0
+    return rgb(mesh.color) if mesh.color is not None else CLAY if mesh._painted.plain else (1.0, 1.0, 1.0)
+
+
+def vertex_data(mesh: Mesh, always_normals: bool = False) -> tuple[Array, dict[str, Array | None]]:
+    """The indices and attributes to draw. Until a large shape has been studied, it goes without normals."""
+    shape, paint = mesh._placed.shape, mesh._painted
+    faces, sources, normals = shape.faces, None, mesh.normals
+    if normals is None and (shape.studied or always_normals):
+        smoothed = shape.study(with_normals=True)[1]
+        assert smoothed
+        sources, faces, normals = smoothed
+    own = {"a_position": shape.positions, "a_texcoord": paint.uv, "a_color": None if paint.per_face else paint.colors}
+    attributes = {name: a if a is None or sources is None else a[sources] for name, a in own.items()}
+    attributes["a_normal"] = normals
+    if paint.per_face or (always_normals and normals is None):  # Then no two faces can share a vertex.
+        attributes = {name: None if a is None else a[faces.ravel()] for name, a in attributes.items()}
+        if paint.per_face and paint.colors is not None:
+            attributes["a_color"] = np.repeat(paint.colors, 3, axis=0)
+        if always_normals and normals is None:
+            a, b, c = shape.positions[shape.faces.T]
+            attributes["a_normal"] = np.repeat(np.cross(b - a, c - a), 3, axis=0)
+        faces = np.arange(faces.size, dtype=np.int32)
+    return faces, attributes
+
+
+class _Upload:
+    """What one mesh last sent."""
+
+    def __init__(self) -> None:
+        self.geometry: Memo[tuple[Part, str]] = Memo()
+        self.texture: Memo[tuple[Part, str]] = Memo()
+        self.key: object = None
+        self.draw: Entry = {}
+        self.tint: Vector = CLAY
+        self.kind = ""
+        self.part = Part()
+
+
+class MeshParts:
+    """Describes the meshes, redoing only those that have changed."""
+
+    def __init__(self, textbook: bool = False, always_normals: bool = False) -> None:
+        #: Cull every back face, as the articles do, and not only those that are known to be hidden.
+        self._textbook = textbook
+        self._always_normals = always_normals
+        self._uploads: WeakKeyDictionary[Mesh, _Upload] = WeakKeyDictionary()
+        self._whole: Memo[Part] = Memo()
+        self._studies = object()
+
+    def forget_studies(self) -> None:
+        """Call this when a shape has been studied since it was described."""
+        self._studies = object()
+
+    def describe(self, meshes: tuple[Mesh, ...], stage: Stage, ground_color: object) -> Part:
+        inputs = (meshes, stage, ground_color, self._studies)
+        return self._whole.get(inputs, lambda: self._describe(meshes, stage, rgb(ground_color)))  # type: ignore[arg-type]
+
+    def _describe(self, meshes: tuple[Mesh, ...], stage: Stage, ground_color: Vector) -> Part:
+        part, tints = Part(), [(0.0, 0.0, 0.0)]
+        lists: dict[str, list[str]] = {name: [] for name in ("plain", "painted", "cutout", "casters", "cutout casters")}
+        space, shared = stage.gpu_from_world.tobytes(), set()
+        for number, (mesh, body) in enumerate(zip(meshes, stage.props, strict=True), 1):
+            upload = self._uploads.get(mesh) or self._uploads.setdefault(mesh, _Upload())
+            key = (mesh._revision, body, number, space, stage.is_slab(body), body.shape.studied)
+            if upload.key != key:
+                upload.key = key
+                self._update(upload, mesh, body, stage, number)
+            if (needs := (upload.draw["geometry"], upload.draw["uniforms"].get("u_texture"))) not in shared:
+                shared.add(needs)
+                part.add(upload.part)
+            name = str(number)
+            part["draws"][name] = upload.draw
+            tints.append(upload.tint)
+            lists[upload.kind].append(name)
+            if body.casts:
+                lists["cutout casters" if upload.kind == "cutout" else "casters"].append(name)
+        if ground := stage.ground:
+            geometry = part.geometry(ground.shape.faces, a_position=ground.shape.positions)
+            # Seen from below it is not there, and a mesh's own floor wins where they meet.
+            draw = _draw(ground, stage, geometry, len(tints), constants.GROUND)
+            part["draws"]["ground"] = draw | {"cull": "BACK", "behind": True}
+            tints.append(ground_color)
+            lists["plain"].append("ground")
+        part["lists"].update(lists, ground=["ground"] * bool(ground))
+        part["uniforms"]["tints"] = {"u_tints": part.image(_table(tints))}
+        return part
+
+    def _update(self, upload: _Upload, mesh: Mesh, body: Body, stage: Stage, number: int) -> None:
+        shape, paint = body.shape, mesh._painted
+        inputs = (shape, shape.studied, mesh.normals, paint.uv, paint.colors)
+        buffers, geometry = upload.geometry.get(inputs, lambda: self._geometry(mesh))
+        upload.part = Part(buffers)
+        upload.draw = _draw(body, stage, geometry, number, constants.SLAB * stage.is_slab(body))
+        upload.tint = tint(mesh)
+        upload.kind = "cutout" if paint.cutoff else "plain" if paint.plain else "painted"
+        if not paint.plain:
+            image, name = upload.texture.get((paint.texture, mesh.texture_filter), lambda: _texture(mesh, paint))
+            upload.part.add(image)
+            upload.draw["uniforms"].update(u_texture=name, u_cutoff=paint.cutoff)
+        if winding := 1 if self._textbook else _hidden_side(shape, paint):
+            upload.draw["cull"] = "BACK" if winding * np.prod(np.sign(mesh.scale)) > 0 else "FRONT"
+            if not self._textbook:
+                upload.draw["box"] = transform_points(stage.gpu_from_world, body.box).tolist()
+
+    def _geometry(self, mesh: Mesh) -> tuple[Part, str]:
+        part = Part()
+        faces, attributes = vertex_data(mesh, self._always_normals)
+        return part, part.geometry(faces, "TRIANGLES", **attributes)
+
+
+def _hidden_side(shape: Shape, paint: Paint) -> int:
+    """The winding of a solid that nobody can see into, or 0."""
+    return shape.study(with_normals=False)[0] if shape.studied and not paint.cutoff else 0
+
+
+def _texture(mesh: Mesh, paint: Paint) -> tuple[Part, str]:
+    part = Part()
+    return part, part.image(_WHITE if paint.texture is None else paint.texture, **_SAMPLING[mesh.texture_filter])
+
+
+def _draw(body: Body, stage: Stage, geometry: str, number: int, flags: int) -> Entry:
+    world = stage.gpu_from_world @ body.matrix
+    normals = np.linalg.inv(world[:3, :3]).T
+    uniforms = {
+        "u_world": columns(world),
+        "u_normal_matrix": columns(normals / np.abs(normals).max()),
+        "u_id": number,
+        "u_flags": flags | constants.RECEIVES * body.receives,
+    }
+    return {"geometry": geometry, "uniforms": uniforms}
+
+
+def _table(tints: list[Vector]) -> Array:
+    width = min(len(tints), constants.TINT_ROW)
+    table = np.ones((-(-len(tints) // width) * width, 4), np.float32)
+    table[: len(tints), :3] = tints
+    return table.reshape(-1, width, 4)[::-1]

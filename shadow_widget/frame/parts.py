@@ -1,0 +1,82 @@
+"""A frame is a dictionary of sections, each a dictionary by name. js/src/frame.ts gives their types."""
+
+import hashlib
+import weakref
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..matrices import Array
+
+Entry = dict[str, Any]
+
+#: Every program finds each attribute in the same place.
+LOCATIONS = {"a_position": 0, "a_normal": 1, "a_texcoord": 2, "a_color": 3}
+
+_SECTIONS = (
+    *("arrays", "geometries", "textures", "sources", "edits", "programs", "uniforms"),
+    *("draws", "lists", "passes", "views", "legends", "camera", "picture"),
+)
+_names: dict[int, str] = {}
+
+
+def _content_name(array: Array) -> str:
+    """Equal bytes get one name, so they travel once. The array must not change afterwards."""
+    if id(array) not in _names:
+        _names[id(array)] = hashlib.sha1(array.data, usedforsecurity=False).hexdigest()[:16]
+        weakref.finalize(array, _names.pop, id(array), None)
+    return _names[id(array)]
+
+
+class Part(defaultdict[str, Entry]):
+    """Some of a frame."""
+
+    def __init__(self, *parts: dict[str, Entry]) -> None:
+        super().__init__(dict)
+        self.add(*parts)
+
+    def add(self, *parts: dict[str, Entry]) -> None:
+        for part in parts:
+            for section, entries in part.items():
+                self[section].update(entries)
+
+    def whole(self) -> Entry:
+        return {"locations": LOCATIONS, **{section: self[section] for section in _SECTIONS}}
+
+    def array(self, array: Array) -> str:
+        array = np.ascontiguousarray(array)
+        name = _content_name(array)
+        self["arrays"][name] = array.data.cast("B")
+        return name
+
+    def geometry(self, indices: Array, mode: str = "TRIANGLES", **attributes: Array | None) -> str:
+        described = {
+            name: {
+                "array": self.array(array),
+                "size": array.shape[1],
+                "type": "UNSIGNED_BYTE" if array.dtype == np.uint8 else "FLOAT",
+            }
+            for name, array in attributes.items()
+            if array is not None
+        }
+        geometry = {"attributes": described, "indices": self.array(indices), "count": indices.size, "mode": mode}
+        name = hashlib.sha1(repr(geometry).encode(), usedforsecurity=False).hexdigest()[:16]
+        self["geometries"][name] = geometry
+        return name
+
+    def image(self, pixels: Array, **sampling: str) -> str:
+        """A texture from RGBA bytes or floats, top row first."""
+        array = self.array(pixels[::-1])
+        height, width = pixels.shape[:2]
+        name = " ".join([array, str(width), *sampling.values()])
+        kind = "RGBA8" if pixels.dtype == np.uint8 else "RGBA32F"
+        self["textures"][name] = {"format": kind, "size": [width, height], "array": array, **sampling}
+        return name
+
+
+def columns(*matrices: ArrayLike) -> list[float]:
+    """Matrices in the order that GLSL reads them: column by column."""
+    numbers: list[float] = np.swapaxes(np.array(matrices), 1, 2).ravel().tolist()
+    return numbers

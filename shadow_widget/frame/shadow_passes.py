@@ -1,0 +1,195 @@
+"""The passes from meshes to a shadowed picture.
+
+    meshes -> shadow map (one for each light) --+
+                                                +-> visibility (one for each light) -> shaded picture
+    meshes -> the camera's surfaces ------------+
+
+A moved light draws only its map, an orbit draws only the surfaces, and any other change draws no mesh at all.
+A lesson's picture is the plain two-pass program instead: the map, then the meshes again.
+"""
+
+from dataclasses import dataclass, replace
+
+from . import constants
+from .parts import Entry
+from .plan import CLEAR, Plan
+
+
+@dataclass(frozen=True)
+class LightLayout:
+    """As much of a light as decides which passes there are. The rest of it is uniforms."""
+
+    #: Its uniform group, and the start of its textures' names.
+    name: str
+    filter: str
+    auto_bias: bool
+    perspective: bool
+    wide: bool
+    map_size: int
+    grid: tuple[int, int]
+    #: For each of its maps, whether there is anything to draw in it.
+    drawn: tuple[bool, ...]
+
+    @property
+    def texture_size(self) -> tuple[int, int]:
+        return self.grid[0] * self.map_size, self.grid[1] * self.map_size
+
+
+@dataclass(frozen=True)
+class Layout:
+    lights: tuple[LightLayout, ...]
+    #: The light that the views and the split show.
+    chosen: int
+    #: The chosen light as it is to the right of the divider.
+    split: LightLayout | None
+    antialias: bool
+    refine: bool
+    #: A lesson's fragment shader, and its background.
+    lesson: str | None = None
+    clear: tuple[float, ...] = CLEAR
+
+    @property
+    def samples(self) -> int:
+        wide = any(light.wide for light in (*self.lights, self.split) if light)
+        return constants.SOFT_SAMPLES if wide else constants.SAMPLES
+
+
+@dataclass(frozen=True)
+class Route:
+    """One way through the passes. Each has its own textures, so that refining never spoils the quick frame's."""
+
+    #: Each sample shifts the maps.
+    refining: bool = False
+    #: Each sample shifts the camera.
+    jitter: bool = False
+    #: The eye is the light's.
+    from_light: bool = False
+
+    @property
+    def eye(self) -> str:
+        return "jittered " * self.jitter + "light's " * self.from_light
+
+    @property
+    def name(self) -> str:
+        return "refining " * self.refining + self.eye
+
+    @property
+    def groups(self) -> list[str]:
+        return ["light's eye"] * self.from_light
+
+
+class ShadowPlan(Plan):
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        self.layout = layout
+
+    def shadow_map(self, light: LightLayout, route: Route) -> str:
+        name = f"{'refining ' * route.refining}{light.name} map"
+        lists: dict[str, Entry] = {"casters": {}, "cutout casters": {"PAINTED": 1, "CUTOUT": 1}}
+        if light.filter == "variance":  # Its statistics go wrong where a receiver is missing from the map.
+            lists["ground"] = {}
+        (columns, _), size = light.grid, light.map_size
+        sampling = {"MAPS": len(light.drawn), "REFINING": route.refining, "WIDE": route.refining and light.wide}
+        steps = [
+            self.step(
+                "depth.vert",
+                "depth.frag",
+                defines=sampling | switches,
+                groups=[f"{light.name} map {index}", light.name],
+                list=casters,
+                depth="LESS",
+                viewer="u_light_viewer",
+                viewport=[index % columns * size, index // columns * size, size, size],
+            )
+            for index, drawn in enumerate(light.drawn)
+            for casters, switches in lists.items()
+            if drawn
+        ]
+        depth = self.texture(name, "DEPTH_COMPONENT32F", light.texture_size, scratch=route.refining)
+        self.add_pass(name, steps, depth=depth)
+        return name
+
+    def lookup(self, light: LightLayout, route: Route) -> Entry:
+        """The arguments of a step that looks into a light's map."""
+        # Shifted maps and a sampled light do what these two filters imitate, and a filter on top would only blur.
+        filter = "hard" if route.refining and light.filter in ("smooth", "pcss") else light.filter
+        defines = {
+            "MAPS": len(light.drawn),
+            "MAP_COLUMNS": light.grid[0],
+            "PERSPECTIVE": light.perspective,
+            "AUTO_BIAS": light.auto_bias,
+            "REFINING": route.refining,
+            "WIDE": route.refining and light.wide,
+            "filter": f"filter_{filter}",
+        }
+        bind = {"u_shadow_map": self.shadow_map(light, route)}
+        if filter == "variance":
+            for across in (True, False):
+                bind["u_moments"] = self.screen(
+                    f"{bind['u_shadow_map']} moments {'across' if across else 'both ways'}",
+                    "moments.frag",
+                    "RG32F",
+                    light.texture_size,
+                    texture={"scratch": route.refining},
+                    defines={**defines, "ACROSS": across},
+                    groups=[light.name],
+                    bind=dict(bind),
+                )
+        return {"defines": defines, "groups": [*route.groups, light.name], "bind": bind}
+
+    def surfaces(self, route: Route) -> Entry:
+        """The samplers that hold what the camera sees."""
+        formats = {"positions": "RGBA32F", "face_normals": "RGBA32F", "normals": "RGB10_A2", "paints": "RGBA8"}
+        bind = {f"u_{key}": self.texture(route.eye + key, kind, scratch=route.jitter) for key, kind in formats.items()}
+        depth = self.texture(f"{route.eye}depth buffer", "DEPTH_COMPONENT32F", scratch=route.jitter)
+        steps = self.mesh_steps("mesh.vert", "surfaces.frag", {"JITTER": route.jitter}, groups=route.groups)
+        self.add_pass(f"{route.eye}surfaces", steps, list(bind.values()), depth)
+        return bind
+
+    def inspect(self, light: LightLayout, route: Route, **bind: object) -> Entry:
+        """The arguments of a screen pass that looks into a light's map from the kept surfaces."""
+        lookup = self.lookup(light, route)
+        return lookup | {"bind": lookup["bind"] | self.surfaces(route) | bind}
+
+    def visibility(self, light: LightLayout, route: Route) -> str:
+        name, scratch = f"{route.name}{light.name} visibility", {"scratch": route.refining}
+        own = self.screen(name, "visibility.frag", "R16F", texture=scratch, **self.inspect(light, route))
+        split = self.layout.split
+        if not split or light != self.layout.lights[self.layout.chosen]:
+            return own
+        sides = {"u_left": own, "u_right": self.visibility(split, route)}
+        return self.screen(f"{name} split", "split.frag", "R16F", texture=scratch, bind=sides)
+
+    def settled_visibility(self, light: LightLayout) -> str:
+        if not self.layout.refine:
+            return self.visibility(light, Route())
+        samples = self.visibility(light, Route(refining=True))
+        return self.copy(f"{light.name} visibility mean", samples, "R16F", repeat=self.layout.samples)
+
+    def picture(self, route: Route) -> str:
+        layout, name, scratch = self.layout, f"{route.name}picture", {"scratch": route.refining}
+        lighting = {"LIGHTS": max(len(layout.lights), 1)}
+        lines: Entry = {"groups": route.groups, "list": "lines"}
+        if layout.lesson and layout.lights:
+            lookup = self.lookup(layout.lights[0], route)
+            lookup["defines"] |= {**lighting, "JITTER": route.jitter}
+            steps = self.mesh_steps("mesh.vert", layout.lesson, **lookup)
+            steps += [
+                self.step(
+                    "lines.vert", "lines.frag", defines={"JITTER": route.jitter, "KEPT": 0}, depth="LESS", **lines
+                )
+            ]
+            depth = self.texture(f"{name} depth buffer", "DEPTH_COMPONENT24", renderbuffer=True, **scratch)
+            self.add_pass(name, steps, [self.texture(name, "RGBA8", **scratch)], depth, layout.clear)
+            return name
+        bind = self.surfaces(route)
+        over = self.step("lines.vert", "lines.frag", defines={"JITTER": route.jitter, "KEPT": 1}, bind=bind, **lines)
+        bind = bind | {f"u_visibility{i}": self.visibility(light, route) for i, light in enumerate(layout.lights)}
+        return self.screen(
+            name, "shaded.frag", then=[over], texture=scratch, defines=lighting, groups=route.groups, bind=bind
+        )
+
+    def finished_picture(self, route: Route) -> Entry:
+        layout = self.layout
+        samples = self.picture(replace(route, refining=True, jitter=layout.antialias)) if layout.refine else None
+        return self.finish(f"{route.name}picture", self.picture(route), layout.antialias, samples, layout.samples)

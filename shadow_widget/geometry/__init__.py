@@ -1,0 +1,1 @@
+"""Triangles, and what can be learnt from them alone."""

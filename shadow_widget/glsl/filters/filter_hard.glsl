@@ -1,0 +1,6 @@
+// The nearest texel alone. Edges show the map's staircase.
+#include "tap"
+
+float filtered(Receiver receiver) {
+  return tap(receiver, receiver.texel);
+}

@@ -1,0 +1,19 @@
+// Where a point falls in the shadow map: (u, v, depth) from 0 to 1, and the w that they were divided by.
+#include "light_sample"
+
+uniform mat4 u_texture_matrix[MAPS];
+uniform vec2 u_map_border[MAPS];
+
+vec4 project(int map, vec3 position) {
+  vec4 projected = u_texture_matrix[map] * vec4(position, 1);
+  return vec4(projected.xyz / projected.w + vec3(map_shift(), 0), projected.w);
+}
+
+// 1 inside the map and 0 outside. Cascades fade in between.
+float coverage(int map, vec4 projected) {
+  vec2 edges = min(projected.xy, 1.0 - projected.xy);
+  float inside = min(edges.x, edges.y) - u_map_border[map].x;
+  // Behind the light w is negative, and the divide would mirror the point into the map.
+  if (projected.w <= 0.0 || inside < 0.0) return 0.0;
+  return min((inside + 1e-9) / (u_map_border[map].y - u_map_border[map].x + 1e-9), 1.0);
+}

@@ -1,0 +1,14 @@
+// The camera. The browser sets these itself, so that an orbit needs no kernel.
+#include "sample"
+
+uniform mat4 u_view;
+uniform mat4 u_projection;
+uniform vec2 u_resolution;
+
+vec4 to_clip(vec4 world) {
+  vec4 clip = u_projection * (u_view * world);
+#if JITTER
+  clip.xy += 2.0 * pixel_shift() / u_resolution * clip.w;
+#endif
+  return clip;
+}

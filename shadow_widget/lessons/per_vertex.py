@@ -1,0 +1,134 @@
+"""Directional light, worked out for each vertex."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from traitlets import Bool, Enum, observe, validate
+
+from ..fitting.stage import Stage
+from ..frame import constants
+from ..frame.describe import background
+from ..frame.lines import Lines
+from ..frame.meshes import vertex_data
+from ..frame.parts import Part
+from ..frame.plan import Plan
+from ..matrices import normal_matrix, transform_points, unit_vectors
+from ..scene.camera import Camera
+from ..scene.lights import DirectionalLight
+from ..scene.mesh import Mesh
+from ..scene.traits import Triple, refusal
+from .base import Lesson
+
+if TYPE_CHECKING:
+    from ..widget.controls import Range
+
+
+def _shape(name: str) -> Mesh:
+    if name == "cube":
+        mesh = Mesh.cube(2, rotation=(0, 0, 90), position=(0, 0.4, 0))
+    elif name == "sphere":
+        mesh = Mesh.sphere(1.7, around=8, down=5)
+    else:
+        mesh = Mesh.sphere(around=16, down=10, scale=(1.7, 0.5, 1))
+    mesh.vertex_colors = np.tile([1.0, 0, 0], (len(mesh.vertices), 1))
+    return mesh
+
+
+class PerVertexLesson(Lesson):
+    """Diffuse plus ambient light, with no shadows.
+
+    ``light.color`` and ``ambient`` are the two colours, and ``mesh`` holds the vertex colours and the transform.
+    """
+
+    view = Enum(["shaded"], "shaded", help="What the picture shows.")
+    shape = Enum(["cube", "sphere", "stretched"], "cube", help="Which mesh is shown. Changing it replaces the mesh.")
+    shading = Enum(["per_vertex", "per_fragment"], "per_vertex", help="Which shader works out the light.")
+    normal_transform = Enum(["inverse_transpose", "model"], "inverse_transpose", help="'model' is the wrong one.")
+    show_normals = Bool(False, help="Draw each vertex's normal, as the shader sees it.")
+    light_direction = Triple((0, 2, 5), "From the scene towards the light: light.position - light.target.")
+
+    _mesh_options: ClassVar[dict[str, bool]] = {"always_normals": True}
+
+    def __init__(self, **settings: Any) -> None:
+        usual = {
+            "meshes": [_shape(settings.get("shape", "cube"))],
+            "lights": [DirectionalLight(position=(0, 2, 5))],
+            "camera": Camera(position=(3, 3, 7), field_of_view=30, near=1, far=100),
+            "ambient": 0.2,
+            "width": 500,
+            "height": 500,
+        }
+        super().__init__(**(usual | settings))
+
+    @property
+    def mesh(self) -> Mesh:
+        """The first mesh."""
+        return self.meshes[0]
+
+    @observe("shape")
+    def _swap_shape(self, change: Any) -> None:
+        if self._ready:
+            self.meshes = [_shape(change.new)]
+
+    @validate("light_direction")
+    def _check_direction(self, proposal: Any) -> Any:
+        if not any(proposal.value):
+            raise refusal(self, "light_direction", "must not be zero")
+        return proposal.value
+
+    @observe("light_direction")
+    def _turn_light(self, change: Any) -> None:
+        if not np.allclose(change.new, self._to_light()):
+            self.light.position = np.add(getattr(self.light, "target", 0), change.new)
+
+    def _to_light(self) -> Any:
+        return np.subtract(self.light.position, getattr(self.light, "target", 0))
+
+    def _changed(self, change: Any = None) -> None:
+        if change and self.lights and change.owner is self.light and change.name in ("position", "target"):
+            self.light_direction = self._to_light()
+        super()._changed(change)
+
+    def _passes(self, stage: Stage) -> Part:
+        switches = (self.shading == "per_vertex", self.normal_transform == "model")
+        return _plan(*switches, background(self), self.antialias, self.refine)
+
+    def _lines(self, stage: Stage) -> Iterable[Lines]:
+        for mesh in self._visible if self.show_normals else ():
+            attributes = vertex_data(mesh, always_normals=True)[1]
+            model = mesh._placed.matrix
+            turn = (model if self.normal_transform == "model" else normal_matrix(model))[:3, :3]
+            roots = transform_points(model, np.asarray(attributes["a_position"]))
+            tips = roots + 0.15 * stage.radius * unit_vectors(np.asarray(attributes["a_normal"]) @ turn.T)
+            yield Lines(np.stack([roots, tips], 1), (0.55, 0.9, 1.0))
+
+    def _usual_controls(self) -> tuple[str, ...]:
+        lighting = ("shape", "shading", "normal_transform", "show_normals", "ambient")
+        return *lighting, "light.color", "light_direction"
+
+    def _ranges(self) -> "dict[str, Range]":
+        return {"light_direction": (-5, 5, 0.1), "mesh.position": (-2, 2), "mesh.scale": (0.1, 3)}
+
+
+@lru_cache(maxsize=16)
+def _plan(per_vertex: bool, wrong: bool, clear: tuple[float, ...], antialias: bool, refine: bool) -> Plan:
+    plan = Plan()
+
+    def picture(name: str, jitter: bool) -> str:
+        defines = {"LIGHTS": 1, "PER_VERTEX": per_vertex, "WRONG_NORMALS": wrong, "JITTER": jitter}
+        steps = plan.mesh_steps("lambert.vert", "lambert.frag", defines)
+        steps += [
+            plan.step("lines.vert", "lines.frag", defines={"JITTER": jitter, "KEPT": 0}, list="lines", depth="LESS")
+        ]
+        plan.add_pass(
+            name, steps, [plan.texture(name, "RGBA8")], plan.texture(f"{name} depth", "DEPTH_COMPONENT32F"), clear
+        )
+        return name
+
+    samples = picture("jittered", True) if antialias and refine else None
+    textures = plan.finish("picture", picture("picture", False), antialias, samples, constants.SAMPLES)
+    plan["views"]["shaded"] = {"label": "Shaded", **textures}
+    plan.copy("read depth", "picture depth", "R32F")
+    return plan

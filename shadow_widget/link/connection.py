@@ -1,0 +1,142 @@
+"""The anywidget that carries frames to the browser. It knows nothing of what they show."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from anywidget import AnyWidget
+from traitlets import Dict, Unicode, default
+
+from ..matrices import Array
+from .patch import difference
+from .readback import Request, check_reachable, likely_headless
+from .throttle import THROTTLE
+
+Message = dict[str, Any]
+
+#: Seconds for a browser to show that it is there, where one is likely and where not; and the slowest link allowed for.
+_PATIENCE, _HEADLESS_PATIENCE = 8.0, 2.0
+_BYTES_PER_SECOND = 2e6
+
+
+@cache
+def static(name: str) -> str:
+    return (Path(__file__).parents[1] / "static" / name).read_text("utf-8")
+
+
+class Connection(AnyWidget):
+    # Traits rather than paths, which anywidget would watch, keeping every closed widget alive.
+    _esm = Unicode().tag(sync=True)
+    _css = Unicode().tag(sync=True)
+    #: What the browser has been told. Patches change it in place, so that a reloaded page gets all of it.
+    _frame = Dict().tag(sync=True)
+
+    def __init__(self, **settings: Any) -> None:
+        self._sending = threading.RLock()
+        self._requests: dict[str, Request] = {}
+        self._holds = 0
+        self._ready = False
+        super().__init__(**settings)
+        self.on_msg(self._receive)
+
+    @default("_esm")
+    def _default_esm(self) -> str:
+        return static("widget.js")
+
+    @default("_css")
+    def _default_css(self) -> str:
+        return static("widget.css")
+
+    def _describe(self) -> Message:
+        """The frame as it should be now."""
+        raise NotImplementedError
+
+    def _handle(self, message: Message, buffers: list[Any]) -> None:
+        """Take in a message that is not about the connection itself."""
+        raise NotImplementedError
+
+    def _start(self) -> None:
+        """Subclasses call this once they are whole, so that the first frame travels with the widget itself."""
+        self._frame.update(self._describe(), version=0)
+        self._ready = True
+        self.open()
+
+    def open(self) -> None:
+        if self._ready:
+            super().open()
+
+    def close(self) -> None:
+        if self.comm is not None:
+            for request in list(self._requests.values()):
+                request.fail("The widget was closed before the browser answered.")
+            self.layout.close()
+        super().close()
+
+    @contextmanager
+    def hold_sync(self) -> Iterator[None]:
+        """Send all the changes made inside this block as one."""
+        self._holds += 1
+        try:
+            with super().hold_sync():
+                yield
+        finally:
+            self._holds -= 1
+            self._changed()
+
+    def _changed(self, change: Any = None) -> None:
+        if self.comm is not None and not self._holds:
+            THROTTLE.call(self._sync)
+
+    def _sync(self) -> None:
+        with self._sending:
+            if self.comm is None:
+                return
+            version = self._frame["version"]
+            frame = {**self._describe(), "version": version}
+            if patch := difference(self._frame, frame):
+                added = {name: array for name, array in patch.get("arrays", {}).items() if array is not None}
+                for name in added:
+                    del patch["arrays"][name]
+                self._frame.update(frame, version=version + 1)
+                self._send_patch(version, patch, added)
+
+    def _send_patch(self, base: int, patch: Message, arrays: dict[str, memoryview]) -> None:
+        patch = {**patch, "version": self._frame["version"]}
+        self.send({"type": "patch", "base": base, "patch": patch, "arrays": list(arrays)}, list(arrays.values()))
+
+    def _receive(self, _: object, message: Message, buffers: list[Any]) -> None:
+        if "id" in message:
+            if request := self._requests.get(message["id"]):
+                request.receive(message, buffers)
+        elif message["type"] == "hello":
+            with self._sending:  # A page that has missed a patch learns so from an empty one.
+                self._send_patch(self._frame["version"], {}, {})
+                for request in list(self._requests.values()):
+                    self.send(request.message)
+        elif message["type"] == "resend":
+            with self._sending:
+                self.send_state("_frame")
+        else:
+            self._handle(message, buffers)
+
+    def _ask(self, request: Request) -> None:
+        """Send a request behind the frame that it is about."""
+        name = request.message["id"]
+        with self._sending:
+            self._requests[name] = request
+            request.pixels.add_done_callback(lambda _: self._requests.pop(name, None))
+            self.send(request.message)
+
+    async def _read_pixels(self, texture: str | None, channels: int, timeout: float, **options: Any) -> Array:
+        check_reachable(self.comm)
+        request = Request(texture, channels, **options)
+        self._sync()
+        self._ask(request)
+        on_the_way = sum(array.nbytes for array in self._frame["arrays"].values()) / _BYTES_PER_SECOND
+        try:
+            return await request.wait(_HEADLESS_PATIENCE if likely_headless() else _PATIENCE + on_the_way, timeout)
+        finally:
+            request.pixels.cancel()

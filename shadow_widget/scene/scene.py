@@ -1,0 +1,161 @@
+"""Everything that decides the picture, with no knowledge of how it is drawn."""
+
+import weakref
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from traitlets import Bool, Enum, Instance, TraitError, observe, validate
+
+from .. import limits
+from ..fitting.cascades import Sight
+from ..fitting.fit import ShadowFit, fit_light
+from ..fitting.framing import place_camera
+from ..fitting.stage import Stage
+from ..matrices import Array
+from ..memo import Memo
+from .camera import Camera
+from .lights import Light
+from .mesh import Mesh
+from .settings import Settings
+from .traits import Changes, Color, ColorValue, Members, Number, refusal
+from .viewpoint import Viewpoint
+
+
+class Scene(Settings):
+    meshes = Members(Mesh, "The meshes. Assign a new list, or use add and remove.")
+    lights = Members(Light, "The lights. Assign a new list, or use add and remove.", most=limits.LIGHTS)
+    camera = Instance(Camera, (), help="The eye that the picture is seen from.")
+    up = Enum(["x", "y", "z"], "y", help="The axis that points up in your coordinates.")
+    ground: Enum[Any] = Enum([True, False, "catcher"], True, help="A ground, none, or one that shows only its shadows.")
+    ground_level: Number[float | None] = Number(None, "The ground's height. None: under the lowest point.")
+    ground_color: Color[ColorValue] = Color((0.9, 0.9, 0.91), "The ground's colour.")
+    ambient: Color[ColorValue] = Color(0.32, "The light that reaches everywhere, shadows too.")
+    background: Color[ColorValue | None] = Color(None, "The colour behind the scene. None: transparent.")
+    width = Number(640, "The picture's width in pixels.", least=1, most=limits.PICTURE_SIZE, whole=True)
+    height = Number(480, "The picture's height in pixels.", least=1, most=limits.PICTURE_SIZE, whole=True)
+    antialias = Bool(True, help="Smooth the edges of things.")
+    refine = Bool(True, help="While nothing moves, add samples until the picture converges.")
+    chosen_light = Number(0, "The light that the views, the split and a click inspect.", least=0, whole=True)
+    split = Changes({}, "Settings that the chosen light has to the right of a divider, such as {'filter': 'pcf'}.")
+    divider = Number(0.5, "Where the split is, from 0 at the left to 1 at the right.", least=0, most=1)
+
+    def __init__(self, **settings: Any) -> None:
+        self._shown: Memo[tuple[Mesh, ...]] = Memo()
+        self._stage: Memo[Stage] = Memo()
+        self._stage_of_meshes: Memo[Stage] = Memo()
+        self._fits: dict[object, tuple[Stage, ShadowFit]] = {}
+        super().__init__(**settings)
+
+    @property
+    def light(self) -> Light:
+        """The first light."""
+        return self._light(0)
+
+    @light.setter
+    def light(self, light: Light) -> None:
+        self.lights = [light, *self.lights[1:]]
+
+    def _light(self, which: int | Light) -> Light:
+        """One of the lights, by its index or as itself."""
+        if isinstance(which, Light) and which in self.lights:
+            return which
+        if isinstance(which, int | np.integer) and -len(self.lights) <= which < len(self.lights):
+            return self.lights[which]
+        raise ValueError(f"light must be one of this scene's {len(self.lights)} lights, or its index, not {which!r}")
+
+    @property
+    def _chosen(self) -> Light:
+        """The last light stands in for one that has been removed."""
+        return self._light(min(self.chosen_light, len(self.lights) - 1))
+
+    def _split_light(self) -> Light | None:
+        """The chosen light as it is to the right of the divider."""
+        if not (self.split and self.lights):
+            return None
+        try:
+            other: Light = self._chosen._copy(**self.split)
+        except (TypeError, TraitError):  # The light has changed since, and the settings no longer suit it.
+            return None
+        return other
+
+    def fit_camera(self) -> None:
+        """Move the camera, keeping its direction, so that it frames the meshes."""
+        self._frame_meshes(np.subtract(self.camera.position, self.camera.target))
+
+    def _frame_meshes(self, back: Array | None) -> None:
+        position, target = place_camera(self.stage, self.camera.field_of_view, self.width / self.height, back)
+        with self.camera.hold_trait_notifications():
+            self.camera.position, self.camera.target = position, target
+
+    @property
+    def _visible(self) -> tuple[Mesh, ...]:
+        """The meshes to draw. It is a new tuple whenever anything about any mesh has changed."""
+        meshes = self.meshes
+        revisions = (meshes, *[mesh._revision for mesh in meshes])
+        return self._shown.get(revisions, lambda: tuple([mesh for mesh in meshes if mesh.visible]))
+
+    @property
+    def stage(self) -> Stage:
+        """Where everything stands. It is a new object only when something has moved."""
+        return self._stage_for(self._visible)
+
+    def _stage_for(self, meshes: tuple[Mesh, ...]) -> Stage:
+        options = (self.up, bool(self.ground), self.ground_level)
+
+        def place() -> Stage:
+            bodies = [mesh._placed for mesh in meshes]
+            up = np.eye(3)["xyz".index(options[0])]
+            return self._stage.get((*options, *bodies), lambda: Stage(bodies, up, *options[1:]))
+
+        return self._stage_of_meshes.get((meshes, *options), place)
+
+    def _fit(self, light: Light, stage: Stage | None = None) -> ShadowFit:
+        beam, stage, camera = light._beam, stage or self.stage, self.camera
+        sight = Sight(camera.position, camera.target, camera.field_of_view, self.width / self.height)
+        key = (beam, sight if beam.cascades > 1 else None)
+        held = self._fits.get(key)
+        if held is None or held[0] is not stage:
+            held = stage, fit_light(beam, stage, sight)
+            recent = [item for item in list(self._fits.items())[-limits.LIGHTS :] if item[1][0] is stage]
+            self._fits = dict([*recent, (key, held)])
+        return held[1]
+
+    @validate("meshes")
+    def _check_triangles(self, proposal: Any) -> Any:
+        if (count := sum(len(mesh.faces) for mesh in proposal.value)) > limits.TRIANGLES:
+            raise refusal(self, "meshes", f"must hold at most {limits.TRIANGLES:,} triangles, not {count:,}")
+        return proposal.value
+
+    @validate("chosen_light")
+    def _check_chosen(self, proposal: Any) -> Any:
+        if proposal.value >= max(len(self.lights), 1):
+            raise refusal(self, "chosen_light", f"must be below {len(self.lights)}, the number of lights")
+        return proposal.value
+
+    @validate("split")
+    def _check_split(self, proposal: Any) -> Any:
+        if shading := proposal.value.keys() & {"position", "target", "color", "intensity"}:
+            raise refusal(self, "split", f"compares shadows under one light, so it cannot change {min(shading)}")
+        if proposal.value:
+            self._chosen._copy(**proposal.value)  # Raises if the light would refuse them.
+        return proposal.value
+
+    @observe("meshes", "lights", "camera")
+    def _follow_members(self, change: Any) -> None:
+        def members(value: Any) -> set[Settings]:
+            return {value} if isinstance(value, Settings) else set(value if isinstance(value, tuple) else ())
+
+        old, new = members(change.old), members(change.new)
+        self._release(old - new)
+        for member in new - old:
+            member.observe(self._changed)
+            if isinstance(member, Viewpoint):
+                member._owner = weakref.ref(self)
+
+    def _release(self, members: Iterable[Settings]) -> None:
+        for member in members:
+            member.unobserve(self._changed)
+
+    def _changed(self, change: Any = None) -> None:
+        """Called after a change to any member."""

@@ -1,0 +1,60 @@
+"""The base of every object that holds settings."""
+
+import difflib
+import reprlib
+from typing import Any
+
+import numpy as np
+from traitlets import HasTraits
+
+
+class Settings(HasTraits):
+    """Traits that refuse misspelt names, which traitlets would let through."""
+
+    #: A new object after every change, so that caches can tell by identity.
+    _revision: object = None
+
+    def __init__(self, **settings: Any) -> None:
+        self._check_keywords(settings)
+        super().__init__(**settings)
+
+    def _check_keywords(self, settings: dict[str, Any]) -> None:
+        for name in settings:
+            if not self.has_trait(name):
+                raise TypeError(self._unknown(name))
+
+    def _unknown(self, name: str) -> str:
+        known = self._setting_names()
+        close = difflib.get_close_matches(name, known, n=1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"Its settings are {', '.join(known)}."
+        return f"{type(self).__name__} has no setting {name!r}. {hint}"
+
+    def _setting_names(self) -> list[str]:
+        return [name for name in self.trait_names() if not name.startswith("_")]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("_"):
+            object.__setattr__(self, name, value)
+        elif hasattr(type(self), name):
+            # Also here, because hold_trait_notifications holds notify_change back while values change.
+            object.__setattr__(self, name, value)
+            self._revision = object()
+        else:
+            raise AttributeError(self._unknown(name))
+
+    def notify_change(self, change: Any) -> None:
+        self._revision = object()  # Before any observer can look at a cache.
+        super().notify_change(change)
+
+    def _copy(self, **changes: Any) -> Any:
+        return type(self)(**{name: getattr(self, name) for name in self._setting_names()} | changes)
+
+    def __repr__(self) -> str:
+        def show(value: Any) -> str:
+            return f"<array {value.shape}>" if isinstance(value, np.ndarray) else reprlib.repr(value)
+
+        values = {name: getattr(self, name) for name in self._setting_names()}
+        chosen = [
+            f"{n}={show(v)}" for n, v in values.items() if isinstance(v, np.ndarray) or v != self.trait_defaults(n)
+        ]
+        return f"{type(self).__name__}({', '.join(chosen)})"

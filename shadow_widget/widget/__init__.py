@@ -1,0 +1,1 @@
+"""What users hold: the widget, its shaders and its controls."""

@@ -1,0 +1,228 @@
+"""ipywidgets controls for any setting, chosen by its trait's type and sized to the scene."""
+
+import html
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+from traitlets import Bool, Enum, HasTraits, TraitError
+
+from .. import limits
+from ..scene.lights import Light
+from ..scene.scene import Scene
+from ..scene.traits import Color, Number, Triple, rgb
+from .shaders import Uniforms
+
+Range = tuple[float, ...]
+
+_STYLE = {"description_width": "88px"}
+_RANGES: dict[str, Range] = {
+    "field_of_view": (1, 179, 1),
+    "rotation": (-180, 180, 1),
+    "intensity": (0, 3),
+    "filter_radius": (0, 16),
+    "bleed_reduction": (0, 0.95),
+    "cascades": (1, limits.CASCADES, 1),
+    "chosen_light": (0, limits.LIGHTS - 1, 1),
+}
+
+
+def build(widget: Any, names: Sequence[str], ranges: Mapping[str, Range]) -> ui.Box:
+    settings = [_Setting(widget, name) for name in names]
+    panel = _Panel()
+    heading = None
+    for setting in settings:
+        if setting.heading != heading and (heading := setting.heading):
+            panel.rows.append(_styled(ui.Label(heading), "sw-heading"))
+        given = [ranges.get(f"{setting.path}.{axis}") or ranges.get(setting.path) for axis in "xyz"]
+        panel.add(setting, given)
+    column = _styled(ui.VBox([*panel.rows, panel.refusal]), "sw-settings")
+    return _styled(ui.Box([widget, column]), "sw-controls")
+
+
+def _styled(widget: Any, name: str) -> Any:
+    widget._dom_classes = (name,)
+    return widget
+
+
+class _Setting:
+    """The trait, and perhaps one of its components, that a path names."""
+
+    def __init__(self, scene: Scene, path: str) -> None:
+        self.scene = scene
+        self.path, _, last = path.rpartition(".")
+        self.axis = "xyz".index(last) if self.path and last in ("x", "y", "z") else None
+        if self.axis is None:
+            self.path = path
+        *steps, self.name = re.findall(r"-?\w+", self.path) or [""]
+        owner: Any = scene
+        try:
+            for step in steps:
+                owner = owner[int(step)] if step.lstrip("-").isdigit() else getattr(owner, step)
+            self.trait = owner.traits()[self.name]
+        except (AttributeError, IndexError, KeyError, TypeError):
+            hint = owner._unknown(self.name) if hasattr(owner, "_unknown") else "Paths look like 'light.bias'."
+            raise ValueError(f"There is no setting {path!r}. {hint}") from None
+        self.owner: HasTraits = owner
+        self.is_vector = isinstance(self.trait, Triple) or (
+            isinstance(owner, Uniforms) and np.shape(self.value) == (3,)
+        )
+        group = " ".join(steps).capitalize()
+        self.heading = f"{group} {self.label}".strip().capitalize() if self.is_vector else group or "Picture"
+
+    @property
+    def label(self) -> str:
+        return self.name if isinstance(self.owner, Uniforms) else self.name.replace("_", " ")
+
+    @property
+    def value(self) -> Any:
+        return getattr(self.owner, self.name)
+
+    def in_force(self) -> float:
+        """The number, or the one that was worked out in its place."""
+        if self.value is not None:
+            return float(self.value)
+        if isinstance(self.owner, Light):
+            aspect_only = self.name in ("width", "height") and self.owner.fit.beam.perspective
+            return 1.0 if aspect_only else float(getattr(self.owner.fit, self.name))
+        stage = self.scene.stage
+        if self.name in ("near", "far"):
+            return self.scene.camera._planes(stage)[self.name == "far"]
+        return float(stage.ground.matrix[:3, 3] @ stage.up) if self.name == "ground_level" and stage.ground else 0.0
+
+    def suitable_range(self, axis: int, now: float) -> Range:
+        stage, name = self.scene.stage, self.name
+        perspective = getattr(self.owner, "perspective", True)
+        if self.owner is self.scene and name in ("width", "height"):
+            return 100, 1200, 10
+        if name in _RANGES:
+            return _RANGES[name]
+        if name in ("position", "target"):
+            reach = max(1.5 * stage.radius, 1.5 * math.dist(self.value, stage.centre))
+            return stage.centre[axis] - reach, stage.centre[axis] + reach
+        if name == "ground_level":
+            return now - stage.radius, now + stage.radius
+        if name == "bias" and isinstance(self.owner, Light):
+            fit = self.owner.fit
+            most = max(20 * fit.texel_size * fit.main.depth_per_length(fit.distance), 2 * abs(now))
+            return -most, most / 10
+        if name == "size":
+            return 0, max(stage.radius / 5 if perspective else 20, 2 * now)
+        if name in ("width", "height"):
+            return 0, max(2 if perspective else 4 * stage.radius, 2 * now)
+        if name in ("near", "far"):
+            most = max(math.dist(self.owner.position, stage.centre) + stage.radius, 1.5 * abs(now))  # type: ignore[attr-defined]
+            return (0 if perspective else -most), most
+        if isinstance(self.trait, Number) and math.isfinite(self.trait.most - self.trait.least):
+            return self.trait.least, self.trait.most
+        return min(0, 2 * now), max(2 * now, 0) or 1
+
+
+class _Panel:
+    def __init__(self) -> None:
+        self.rows: list[Any] = []
+        self.refusal = _styled(ui.HTML(), "sw-refusal")
+
+    def add(self, setting: _Setting, ranges: list[Range | None]) -> None:
+        trait, value = setting.trait, setting.value
+        look = {"description": setting.label, "tooltip": trait.help, "style": _STYLE, "layout": {"width": "auto"}}
+        if setting.is_vector:
+            for axis in range(3) if setting.axis is None else [setting.axis]:
+                self._add_component(setting, axis, ranges[axis], look)
+        elif isinstance(trait, Bool) or (isinstance(setting.owner, Uniforms) and isinstance(value, bool)):
+            self.rows.append(self._bind(ui.Checkbox(indent=False, **look), setting))
+        elif isinstance(trait, Enum):
+            options = [(str(option).replace("_", " "), option) for option in trait.values or ()]
+            self.rows.append(self._bind(ui.Dropdown(options=options, **look), setting))
+        elif isinstance(trait, Color) or (isinstance(setting.owner, Uniforms) and isinstance(value, str)):
+            self.rows.append(self._bind(ui.ColorPicker(**look), setting, lambda: _hex(setting.value)))
+        elif setting.name == "map_size":
+            self._add_map_size(setting, look)
+        elif isinstance(trait, Number) or (isinstance(setting.owner, Uniforms) and np.ndim(value) == 0):
+            self._add_number(setting, ranges[0], look)
+        else:
+            raise ValueError(f"{setting.path!r} has no control: it is not a number, vector, colour, switch or choice")
+
+    def _add_component(self, setting: _Setting, axis: int, given: Range | None, look: dict[str, Any]) -> None:
+        def whole(component: float) -> tuple[float, ...]:
+            return *setting.value[:axis], component, *setting.value[axis + 1 :]
+
+        span = given or setting.suitable_range(axis, setting.value[axis])
+        slider = _slider(span, setting.trait, {**look, "description": "xyz"[axis]})
+        self.rows.append(self._bind(slider, setting, lambda: setting.value[axis], whole))
+
+    def _add_map_size(self, setting: _Setting, look: dict[str, Any]) -> None:
+        menu = ui.Dropdown(**look)
+
+        def offered() -> int:
+            if setting.value not in menu.options:
+                menu.options = sorted({setting.value, *(2**power for power in range(5, 13))})
+            return int(setting.value)
+
+        self.rows.append(self._bind(menu, setting, offered))
+
+    def _add_number(self, setting: _Setting, given: Range | None, look: dict[str, Any]) -> None:
+        slider = _slider(given or setting.suitable_range(0, setting.in_force()), setting.trait, look)
+        row = self._bind(slider, setting, setting.in_force)
+        if setting.trait.allow_none:
+            auto = ui.Checkbox(description="auto", indent=False, tooltip="Work it out", layout={"flex": "0 0 54px"})
+            self._bind(auto, setting, lambda: setting.value is None, lambda on: None if on else setting.in_force())
+            slider.layout.flex = "1"
+            row = _styled(ui.HBox([slider, auto]), "sw-row")
+        self.rows.append(row)
+
+    def _bind(
+        self,
+        control: Any,
+        setting: _Setting,
+        shown: Callable[[], Any] | None = None,
+        meant: Callable[[Any], Any] = lambda value: value,
+    ) -> Any:
+        """Like ``ipywidgets.link``, but a value that the setting refuses is explained and taken back."""
+        showing = False
+
+        def show(_: object = None) -> None:
+            nonlocal showing
+            showing = True
+            try:
+                value = shown() if shown else setting.value
+                if hasattr(control, "min"):  # A slider would clip a value that was set from a cell.
+                    control.min, control.max = min(control.min, value), max(control.max, value)
+                control.value = value
+            finally:
+                showing = False
+
+        def take(change: Any) -> None:
+            if showing:
+                return
+            try:
+                setattr(setting.owner, setting.name, meant(change.new))
+                self.refusal.value = ""
+            except TraitError as error:
+                self.refusal.value = html.escape(str(error))
+                show()
+
+        show()
+        control.observe(take, "value")
+        # What "auto" stands for follows the owner's other settings.
+        setting.owner.observe(show, *([] if setting.trait.allow_none else [setting.name]))
+        return control
+
+
+def _slider(span: Range, trait: object, look: dict[str, Any]) -> Any:
+    least, most = float(span[0]), float(span[1])
+    if isinstance(trait, Number) and trait.whole:
+        return ui.IntSlider(min=int(least), max=int(most), step=int(span[2]) if len(span) > 2 else 1, **look)
+    step = span[2] if len(span) > 2 else 10 ** math.floor(math.log10((most - least) / 100))
+    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+    least, most = (round(round(end / step) * step, decimals) for end in (least, most))
+    if least == 0 and isinstance(trait, Number) and trait.above == 0:
+        least = step
+    return ui.FloatSlider(min=least, max=most, step=step, readout_format=f".{decimals}f", **look)
+
+
+def _hex(color: Any) -> str:
+    return "#" + bytes(round(255 * channel) for channel in rgb(1.0 if color is None else color)).hex()

@@ -1,0 +1,195 @@
+"""A scene in the browser: it assembles the frame, takes in the user's input, and reads pixels back."""
+
+import threading
+import warnings
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+import numpy as np
+from traitlets import Bool, Enum, Instance, TraitError
+
+from ..fitting.stage import Stage
+from ..frame import sources
+from ..frame.describe import describe_setting, describe_shadows
+from ..frame.lines import Lines, describe_lines
+from ..frame.meshes import MeshParts
+from ..frame.parts import Entry, Part
+from ..geometry.shape import Shape
+from ..link.connection import Connection, Message
+from ..matrices import Array, Vector, transform_points
+from ..memo import Memo
+from ..scene.lights import Light
+from ..scene.mesh import Mesh
+from ..scene.scene import Scene
+from .shaders import ShaderError, Shaders, Uniforms
+
+VIEWS = ("shaded", "visibility", "shadow_map", "projected_depth", "light", "texel_density", "cascades", "error")
+ARRAYS = ("color", "visibility", "depth", "shadow_map")
+
+
+class Display(Scene, Connection):
+    view = Enum(VIEWS, "shaded", help="What the picture shows.")
+    show_frustum = Bool(False, help="Draw what each shadow map covers.")
+    shader_error = Instance(ShaderError, allow_none=True, read_only=True, help="Why edited GLSL was turned down.")
+
+    #: A lesson's fragment shader, which replaces the cached passes with the articles' plain program.
+    _lesson: str | None = None
+    _frustum_color: Vector = (1.0, 0.62, 0.0)
+    _mesh_options: ClassVar[dict[str, bool]] = {}
+
+    def __init__(self, **settings: Any) -> None:
+        self._mesh_parts = MeshParts(**self._mesh_options)
+        self._sources: Memo[dict[str, str]] = Memo()
+        self._shaders = Shaders(lambda: self._sources_of(self._passes(self.stage)), self._changed)
+        self._uniforms = Uniforms()
+        self._uniforms.observe(self._changed)
+        self._studying = threading.Lock()
+        self._heard: str | None = None
+        super().__init__(**settings)
+        self.observe(self._changed, [name for name in self._setting_names() if not self.traits()[name].read_only])
+
+    @property
+    def shaders(self) -> Shaders:
+        """The GLSL by name: read it, assign to it, or ``reset`` it."""
+        return self._shaders
+
+    @property
+    def uniforms(self) -> Uniforms:
+        """Values for uniforms that your own GLSL declares."""
+        return self._uniforms
+
+    def _setting_names(self) -> list[str]:
+        return [name for name in super()._setting_names() if name not in Connection.class_trait_names()]
+
+    def __repr__(self) -> str:
+        triangles = sum(len(mesh.faces) for mesh in self.meshes)
+        return f"<{type(self).__name__}: {triangles:,} triangles, {self.width} x {self.height}>"
+
+    def close(self) -> None:
+        """Remove the widget from the page and let go of its meshes, lights and camera."""
+        if self.comm is not None:
+            self._release([*self.meshes, *self.lights, self.camera])
+        super().close()
+
+    # The frame. Lessons override the pieces.
+
+    def _describe(self) -> Message:
+        meshes = self._visible
+        stage = self._stage_for(meshes)
+        passes = self._passes(stage)
+        frame = Part(describe_setting(self, stage), self._mesh_parts.describe(meshes, stage, self.ground_color), passes)
+        frame.add(describe_lines(self._lines(stage), stage), self._overlays(meshes, stage))
+        frame["sources"] = self._sources_of(passes)
+        frame["edits"] = self._shaders._edits
+        frame["uniforms"]["user"] = self._uniforms._describe()
+        views = frame["views"]
+        tiled = bool(self.lights) and len(self._fit(self._chosen, stage).maps) > 1
+        frame["picture"].setdefault("notes", [])
+        frame["picture"].update(
+            view=self.view if self.view in views else "shaded",
+            menu=[name for name in views if name != "cascades" or tiled or self.view == name],
+            **({"heard": self._heard} if self._heard else {}),
+        )
+        return frame.whole()
+
+    def _passes(self, stage: Stage) -> Part:
+        return describe_shadows(self, stage, self._lesson)
+
+    def _lines(self, stage: Stage) -> Iterable[Lines]:
+        lights = self.lights if self.show_frustum else ()
+        return [Lines(frustum, self._frustum_color) for light in lights for frustum in self._fit(light, stage).maps]
+
+    def _overlays(self, meshes: tuple[Mesh, ...], stage: Stage) -> Part:
+        """Legends, notes and panels."""
+        part = Part()
+        for mesh in meshes:
+            if (mesh.face_values is not None or mesh.vertex_values is not None) and (scale := mesh._painted.scale):
+                part["legends"]["shaded"] = {
+                    "title": mesh.value_label,
+                    "scale": {"colors": scale[0], "range": scale[1:]},
+                }
+                break
+        return part
+
+    def _sources_of(self, passes: Part) -> dict[str, str]:
+        programs, edits = passes["programs"].values(), self._shaders._edits
+        return self._sources.get((edits, *programs), lambda: sources.needed(programs, edits))
+
+    # From the browser.
+
+    def _handle(self, message: Message, buffers: list[Any]) -> None:
+        if message["type"] == "input":
+            with self.hold_sync():
+                self._heard = message["token"]
+                try:
+                    self._take_input(message)
+                except TraitError:  # Dragged onto its own target, say. The picture goes back to the last good state.
+                    return
+        elif message["type"] == "report":
+            self._take_report(message)
+        elif message["type"] == "shown" and self._unstudied():
+            threading.Thread(target=self._study, daemon=True).start()
+
+    def _take_input(self, message: Message) -> None:
+        def in_world(point: list[float]) -> Array:
+            return transform_points(self.stage.world_from_gpu, point)
+
+        if pose := message.get("camera"):
+            with self.camera.hold_trait_notifications():
+                self.camera.position, self.camera.target = in_world(pose["position"]), in_world(pose["target"])
+        if (handle := message.get("handle")) and handle["index"] < len(self.lights):
+            self.lights[handle["index"]].position = in_world(handle["position"])
+        for name in message.keys() & {"view", "divider"}:
+            setattr(self, name, message[name])
+
+    def _take_report(self, message: Message) -> None:
+        self.set_trait("shader_error", message["shader"] and ShaderError(**message["shader"]))
+
+    def _unstudied(self) -> dict[Shape, bool]:
+        """The large shapes that are still drawn flat and unculled, and whether each needs normals."""
+        return {mesh._placed.shape: mesh.normals is None for mesh in self._visible if not mesh._placed.shape.studied}
+
+    def _study(self) -> None:
+        with self._studying:
+            if shapes := self._unstudied():
+                for shape, with_normals in shapes.items():
+                    shape.study(with_normals)
+                self._mesh_parts.forget_studies()
+                self._changed()
+
+    async def read(self, name: str = "color", *, light: int | Light = 0, timeout: float = 300) -> Array:
+        """An array from the GPU, top row first, once the picture has settled. Use it as ``await w.read(...)``.
+
+        - ``"color"``: the current view, (height, width, 4) uint8.
+        - ``"visibility"``: the share of ``light`` that passes the shadow test, float32, NaN on the background.
+        - ``"depth"``: the camera's depth buffer, float32 from 0 to 1.
+        - ``"shadow_map"``: the depths of ``light``. Cascades and a point light's faces lie side by side.
+        """
+        if name not in ARRAYS:
+            raise ValueError(f"name must be one of {', '.join(map(repr, ARRAYS))}, not {name!r}")
+        if name == "color":
+            return straight_alpha(await self._read(None, 4, timeout))
+        texture = "read depth" if name == "depth" else f"read light {self.lights.index(self._light(light))} {name}"
+        values = (await self._read(texture, 1, timeout))[..., 0]
+        if name == "visibility":
+            values[values < 0] = np.nan
+        return values
+
+    async def _read(
+        self, texture: str | None, channels: int, timeout: float = 300, **options: Entry | list[int]
+    ) -> Array:
+        if texture and texture not in self._passes(self.stage)["textures"]:
+            raise ValueError(f"This picture has no {texture.split()[-1]} to read")
+        self._study()
+        pixels = await self._read_pixels(texture, channels, timeout, **options)
+        if self.shader_error:
+            warnings.warn(f"The last shaders that compiled are still in use.\n{self.shader_error}", stacklevel=3)
+        return pixels
+
+
+def straight_alpha(pixels: Array) -> Array:
+    """The GPU's colours are multiplied by their alpha; image files and plots expect them not to be."""
+    partial = (pixels[..., 3] > 0) & (pixels[..., 3] < 255)
+    faded = pixels[partial]
+    pixels[partial, :3] = np.minimum(np.round(faded[:, :3] * (255 / faded[:, 3:])), 255)
+    return pixels

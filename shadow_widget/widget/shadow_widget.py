@@ -1,0 +1,94 @@
+"""The widget that users make."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..fitting.framing import place_sun
+from ..loading import gather
+from ..scene import example
+from ..scene.camera import Camera
+from ..scene.lights import DirectionalLight, Light, SpotLight
+from ..scene.mesh import Mesh
+from .display import Display
+
+if TYPE_CHECKING:
+    from ipywidgets import Box
+
+    from .controls import Range
+
+
+class ShadowWidget(Display):
+    """Meshes with shadows, drawn by the browser.
+
+    ``meshes`` is one of, or a list of: a ``Mesh``, a file's path, a trimesh mesh or scene, a pythreejs object,
+    or ``(vertices, faces)``. Without ``lights`` or ``camera``, a sun and a camera are placed to suit them.
+    Without any meshes, it shows a sphere, a cube and a floor. Every other keyword sets a trait.
+    """
+
+    def __init__(self, meshes: Any = None, **settings: Any) -> None:
+        self._check_keywords(settings)
+        if meshes is None:
+            brought = {
+                "meshes": example.meshes(96, 64),
+                "lights": [SpotLight(**example.LIGHT)],
+                "camera": Camera(**example.CAMERA),
+                "ground": False,
+            }
+        else:
+            brought = gather(meshes)
+        settings = brought | {
+            name: v for name, v in settings.items() if v is not None or name not in ("lights", "camera")
+        }
+        super().__init__(**{"camera": Camera(field_of_view=35), **settings})
+        if "lights" not in settings:
+            position, target = place_sun(self.stage)
+            self.lights = [DirectionalLight(position=position, target=target)]
+        if "camera" not in settings:
+            self._frame_meshes(None)
+        self._start()
+
+    def add(self, *things: Any) -> None:
+        """Add lights, and meshes from anything that the constructor takes."""
+        lights = [thing for thing in things if isinstance(thing, Light)]
+        meshes = gather([thing for thing in things if not isinstance(thing, Light)])["meshes"]
+        with self.hold_sync(), self.hold_trait_notifications():
+            self.lights, self.meshes = self.lights + lights, self.meshes + meshes
+
+    def remove(self, *things: Mesh | Light) -> None:
+        """Take meshes and lights out of the scene."""
+        for thing in things:
+            if thing not in (*self.meshes, *self.lights):
+                raise ValueError(f"{thing!r} is not in this scene")
+        with self.hold_sync():
+            self.meshes = [mesh for mesh in self.meshes if mesh not in things]
+            self.lights = [light for light in self.lights if light not in things]
+
+    def controls(self, *names: str, ranges: "Mapping[str, Range] | None" = None) -> "Box":
+        """The picture beside sliders, checkboxes and menus that are bound to it both ways.
+
+        Names are paths such as ``"view"``, ``"light.bias"``, ``"light.position"``, ``"camera.position.x"``,
+        ``"meshes[1].rotation"`` or ``"uniforms.u_gain"``. With none, a good set is chosen.
+        ``ranges`` gives a name its own ``(least, most)`` or ``(least, most, step)``.
+        """
+        from .controls import build
+
+        return build(self, names or self._usual_controls(), {**self._ranges(), **(ranges or {})})
+
+    def _usual_controls(self) -> tuple[str, ...]:
+        settings = (
+            "position",
+            "target",
+            "perspective",
+            "field_of_view",
+            "width",
+            "height",
+            "bias",
+            "map_size",
+            "filter",
+            "size",
+        )
+        light = [f"light.{name}" for name in settings if self.lights and self.light.has_trait(name)]
+        return "view", "show_frustum", *light, "camera.position"
+
+    def _ranges(self) -> "dict[str, Range]":
+        return {}

@@ -1,0 +1,1 @@
+"""Real browsers and real Jupyter servers, for the tests and the benchmarks."""

@@ -1,0 +1,33 @@
+"""Finds and starts Chromium."""
+
+import os
+import shutil
+from pathlib import Path
+
+# A software GPU, so that every machine draws the same pixels.
+FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+SPY = Path(__file__).with_name("spy.js")
+
+
+def find():
+    """The setting, or what is on PATH. None leaves it to Playwright, which fails loudly if it has none either."""
+    return os.environ.get("SHADOW_WIDGET_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+
+
+def launch(playwright, *flags):
+    return playwright.chromium.launch(executable_path=find(), args=[*FLAGS, *flags])
+
+
+def new_page(browser, **options):
+    """A page with ``window.spy``, and ``page.problems``, which gathers uncaught errors and WebGL's complaints."""
+    page = browser.new_context(**{"viewport": {"width": 1400, "height": 1000}, **options}).new_page()
+    page.add_init_script(path=SPY)
+    page.problems = []
+    page.on("pageerror", lambda error: page.problems.append(str(error)))
+    page.on("console", lambda message: _is_gl_fault(message.text) and page.problems.append(message.text))
+    return page
+
+
+def _is_gl_fault(text):
+    return "INVALID_" in text or "[anywidget]" in text and "hot updated" not in text
