@@ -5,6 +5,7 @@
 """
 
 from . import matrices
+from .analysis.shadow_test import CannotCompute
 from .geometry.primitives import checker
 from .lessons import lesson
 from .link.readback import BrowserError
@@ -29,6 +30,7 @@ from .widget.shadow_widget import ShadowWidget
 __all__ = [
     "BrowserError",
     "Camera",
+    "CannotCompute",
     "DirectionalLight",
     "LoadError",
     "Mesh",

@@ -7,10 +7,17 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
+def _same(old: tuple[object, ...], new: tuple[object, ...]) -> bool:
+    if len(old) != len(new):
+        return False
+    return all(map(operator.is_, old, new)) or all(a is b or (type(a) is int and a == b) for a, b in zip(old, new, strict=True))
+
+
 class Memo(Generic[T]):
     """Keeps a result for as long as it is asked for with the very same objects.
 
     Identity is enough, and costs nothing on large arrays, because everything that traits hold is immutable.
+    Whole numbers need only be equal.
     """
 
     def __init__(self) -> None:
@@ -18,6 +25,6 @@ class Memo(Generic[T]):
 
     def get(self, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
         held = self._held
-        if held is None or len(held[0]) != len(inputs) or not all(map(operator.is_, held[0], inputs)):
+        if held is None or not _same(held[0], inputs):
             held = self._held = (inputs, build())
         return held[1]

@@ -17,13 +17,13 @@ _UNROLLED = _AXES[[0, len(_ROLLS)]]
 _NEAREST = 1e-4
 
 
-def fit_window(beam: Beam, stage: Stage, view: Array, focus: float) -> Frustum:
+def fit_window(beam: Beam, stage: Stage, view: Array, focus: float, roll: bool = True) -> Frustum:
     """The frustum for one view. ``focus`` is the distance at which the samples of a wide light agree."""
     sets = [transform_points(view, points) for points in (stage.casters, stage.above_floor, stage.receivers)]
     extent = transform_points(view, stage.extent)
     half_width, half_height = _given_window(beam)
     free = half_width is None and half_height is None
-    axes = _AXES if free and not beam.all_round else _UNROLLED
+    axes = _AXES if free and roll and not beam.all_round else _UNROLLED
 
     # Every shadow lies within each of the three sets, so the window need only cover what they share.
     spans = np.array([_span(points, axes, beam, focus) for points in sets])

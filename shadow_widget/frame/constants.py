@@ -15,7 +15,7 @@ SAMPLES, SOFT_SAMPLES = 32, 64
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 #: The built-in shading. With the default ambient light, a surface that faces the light shows its own colour.
-DIRECT_LIGHT, GLOSS, SHININESS = 0.85, 0.1, 48.0
+DIRECT_LIGHT, GLOSS, SHININESS = 0.78, 0.1, 48.0
 #: Ambient light's constant share, the share that follows "up", and the share that follows the camera.
 SKY = (0.72, 0.28, 0.3)
 

@@ -59,6 +59,7 @@ def shadow_uniforms(name: str, light: Light, fit: ShadowFit, stage: Stage) -> di
             "u_filter_radius": light.filter_radius,
             "u_bleed_reduction": light.bleed_reduction,
             "u_light_spread": spread,
+            "u_casts": int(light.cast_shadow),
         }
     }
     if beam.size:

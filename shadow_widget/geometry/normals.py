@@ -6,8 +6,8 @@ import numpy as np
 
 from ..matrices import Array, dot, unit_vectors
 
-#: Faces that meet at more than this many degrees form a crease.
-CREASE_ANGLE = 38.0
+#: Faces that meet at more than this many degrees form a crease: in a model, and in a scan, which is rougher.
+CREASE_ANGLE, SCAN_CREASE_ANGLE = 38.0, 75.0
 #: A creased vertex with more faces than this is a cone's tip or a fan's hub. Each face keeps its own normal there.
 _MOST_FACES = 30
 
@@ -23,13 +23,14 @@ class Smoothed(NamedTuple):
 def smooth(vertices: Array, faces: Array, kinds: Array) -> Smoothed:
     """Find normals, and split vertices along creases. ``kinds`` is equal for vertices at the same place."""
     face_normals, weights = _face_normals(vertices, faces)
+    crease = np.radians(SCAN_CREASE_ANGLE if _is_scan(face_normals, weights) else CREASE_ANGLE)
     corner_kinds = kinds[faces].ravel()
     sums = [np.bincount(corner_kinds, (weights * axis[:, None]).ravel(), len(vertices)) for axis in face_normals.T]
     means = unit_vectors(np.stack(sums, 1)).astype(np.float32)
     agreement = dot(means.take(corner_kinds, axis=0).reshape(-1, 3, 3), face_normals[:, None]).ravel()
     weights = weights.ravel()
     creased = np.zeros(len(vertices), bool)
-    creased[corner_kinds[(agreement < np.cos(np.radians(CREASE_ANGLE / 2))) & (weights > 0)]] = True
+    creased[corner_kinds[(agreement < np.cos(crease / 2)) & (weights > 0)]] = True
     normals = means.take(kinds, axis=0)
     if not creased.any():
         return Smoothed(None, faces, normals)
@@ -38,7 +39,7 @@ def smooth(vertices: Array, faces: Array, kinds: Array) -> Smoothed:
     corners = np.flatnonzero(on_crease)
     corners = corners[np.argsort(corner_kinds[corners], kind="stable")]
     own = face_normals.take(corners // 3, axis=0)
-    sided, sides = _one_side_of_crease(own, weights[corners], corner_kinds[corners])
+    sided, sides = _one_side_of_crease(own, weights[corners], corner_kinds[corners], crease)
     agreement[corners] = dot(sided, own)
     if (agreement[weights > 0] > 0.99999).all():
         return Smoothed(None, faces, None)
@@ -64,7 +65,15 @@ def _face_normals(vertices: Array, faces: Array) -> tuple[Array, Array]:
     return unit_vectors(crosses), np.stack(angles, 1) * areas[:, None]
 
 
-def _one_side_of_crease(normals: Array, weights: Array, kinds: Array) -> tuple[Array, Array]:
+def _is_scan(face_normals: Array, weights: Array) -> bool:
+    """Scans have many well-shaped triangles, and lack the flat quads and the slivers that modelling leaves."""
+    some = np.arange(0, len(weights) - 1, len(weights) // 4000 * 2 + 1)
+    in_flat_quads = dot(face_normals[some], face_normals[some + 1]) > 0.999999
+    well_shaped = weights[some].min(1) > weights[some].sum(1) / 6  # No corner under 30 degrees.
+    return bool(len(weights) > 1000 and in_flat_quads.mean() < 0.1 and well_shaped.mean() > 0.5)
+
+
+def _one_side_of_crease(normals: Array, weights: Array, kinds: Array, crease: float) -> tuple[Array, Array]:
     """For corners sorted by vertex: the mean normal of the neighbours on their side, and a number for that set."""
     starts = np.searchsorted(kinds, kinds, "left")
     counts = np.searchsorted(kinds, kinds, "right") - starts
@@ -78,7 +87,7 @@ def _one_side_of_crease(normals: Array, weights: Array, kinds: Array) -> tuple[A
             break
         others = starts[active] + rank
         theirs = normals.take(others, axis=0)
-        alike = dot(normals.take(active, axis=0), theirs) > np.cos(np.radians(CREASE_ANGLE))
+        alike = dot(normals.take(active, axis=0), theirs) > np.cos(crease)
         sums[active] += theirs * (weights[others] * alike)[:, None]
         sides[active] |= alike.astype(np.int64) << rank
     return unit_vectors(sums), sides

@@ -2,6 +2,10 @@
 
 from typing import Any, ClassVar
 
+from traitlets import Enum
+
+from ..analysis.shadow_test import CannotCompute
+from ..analysis.snapshot import Snapshot
 from ..widget.shadow_widget import ShadowWidget
 
 
@@ -13,3 +17,15 @@ class Lesson(ShadowWidget):
     def __init__(self, **settings: Any) -> None:
         plain = {"ground": False, "antialias": False, "refine": False, "ambient": 0.0, "background": "black"}
         super().__init__(**(plain | settings))
+
+
+class UnshadowedLesson(Lesson):
+    """A lesson with passes of its own, and no shadow map."""
+
+    view = Enum(["shaded"], "shaded", help="What the picture shows.")
+
+    def _snapshot(self) -> Snapshot:
+        raise CannotCompute("This lesson has no shadows to compute. Its notebook predicts its colours in numpy.")
+
+    def _live_probe(self) -> None:
+        return None

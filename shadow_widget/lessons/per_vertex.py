@@ -19,7 +19,7 @@ from ..scene.camera import Camera
 from ..scene.lights import DirectionalLight
 from ..scene.mesh import Mesh
 from ..scene.traits import Triple, refusal
-from .base import Lesson
+from .base import UnshadowedLesson
 
 if TYPE_CHECKING:
     from ..widget.controls import Range
@@ -36,13 +36,12 @@ def _shape(name: str) -> Mesh:
     return mesh
 
 
-class PerVertexLesson(Lesson):
+class PerVertexLesson(UnshadowedLesson):
     """Diffuse plus ambient light, with no shadows.
 
     ``light.color`` and ``ambient`` are the two colours, and ``mesh`` holds the vertex colours and the transform.
     """
 
-    view = Enum(["shaded"], "shaded", help="What the picture shows.")
     shape = Enum(["cube", "sphere", "stretched"], "cube", help="Which mesh is shown. Changing it replaces the mesh.")
     shading = Enum(["per_vertex", "per_fragment"], "per_vertex", help="Which shader works out the light.")
     normal_transform = Enum(["inverse_transpose", "model"], "inverse_transpose", help="'model' is the wrong one.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from traitlets import validate
 
+from ..analysis.shading import Shading
 from ..fitting.stage import Stage
 from ..frame.parts import Part
 from ..matrices import Array
@@ -66,6 +67,12 @@ class ShadowLesson(Lesson):
         passes["uniforms"]["light 0"]["u_shininess"] = self.shininess
         return passes
 
+    def _slide(self) -> Array | None:
+        return None
+
+    def _shade(self, shading: Shading) -> Array:
+        return shading.lesson(str(self._lesson), self.shininess, self._slide())
+
     def _usual_controls(self) -> tuple[str, ...]:
         settings = ["position", "target", "perspective", "field_of_view", "width", "height"]
         settings += ["bias"] * (self._step not in ("projection", "depth"))
@@ -97,17 +104,19 @@ class ProjectionLesson(ShadowLesson):
     image = Image(None, "The slide: a file, a PIL image or an array. None: a letter F.")
 
     def __init__(self, step: str, **settings: Any) -> None:
-        self._slide: Memo[tuple[Part, str]] = Memo()
+        self._uploaded: Memo[tuple[Part, str]] = Memo()
         sphere, _, floor = example.meshes(12, 6)
         super().__init__(step, **{"meshes": [sphere, floor], **settings})
+
+    def _slide(self) -> Array:
+        return Image().convert(_letter()) if self.image is None else self.image
 
     def _passes(self, stage: Stage) -> Part:
         def upload() -> tuple[Part, str]:
             part = Part()
-            pixels = Image().convert(_letter()) if self.image is None else self.image
-            return part, part.image(pixels, min="LINEAR_MIPMAP_LINEAR", mag="LINEAR")
+            return part, part.image(self._slide(), min="LINEAR_MIPMAP_LINEAR", mag="LINEAR")
 
-        slide, name = self._slide.get((self.image,), upload)
+        slide, name = self._uploaded.get((self.image,), upload)
         passes = Part(super()._passes(stage), slide)
         passes["uniforms"]["light 0"]["u_slide"] = name
         return passes

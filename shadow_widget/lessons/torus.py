@@ -14,7 +14,7 @@ from ..link.connection import Message
 from ..scene.camera import Camera
 from ..scene.mesh import Mesh
 from ..scene.traits import Number, refusal
-from .base import Lesson
+from .base import UnshadowedLesson
 from .torus_notes import explain
 
 if TYPE_CHECKING:
@@ -29,10 +29,9 @@ _ATTACHMENTS = ("depth_attachment", "depth_bits", "stencil", "color_attachment",
 _SHADER = ("fragment_output", "float_input", "precision_line")
 
 
-class TorusLesson(Lesson):
+class TorusLesson(UnshadowedLesson):
     """Each variant makes the real GL calls. ``framebuffer_status`` and ``gl_error`` are what the browser said."""
 
-    view = Enum(["shaded"], "shaded", help="What the picture shows. See show.")
     playing = Bool(False, help="Whether the torus turns.")
     frame = Number(30, "The torus turns 1.5 degrees a frame. While it plays, this is where it started.", whole=True)
     projection = Enum(["matrix", "by_hand"], "matrix", help="How the vertex shader gets to clip space.")

@@ -107,6 +107,10 @@ def rgb(color: ColorValue) -> Vector:
     return color if isinstance(color, tuple) else (color, color, color)
 
 
+def css(color: ColorValue) -> str:
+    return "#" + bytes(round(255 * channel) for channel in rgb(color)).hex()
+
+
 class Color(_Converted[T]):
     info_text = "a CSS colour such as 'tomato' or '#ff6347', a grey from 0 to 1, or (red, green, blue) from 0 to 1"
 

@@ -13,7 +13,7 @@ from traitlets import Bool, Enum, HasTraits, TraitError
 from .. import limits
 from ..scene.lights import Light
 from ..scene.scene import Scene
-from ..scene.traits import Color, Number, Triple, rgb
+from ..scene.traits import Color, Number, Triple, css
 from .shaders import Uniforms
 
 Range = tuple[float, ...]
@@ -138,7 +138,7 @@ class _Panel:
             options = [(str(option).replace("_", " "), option) for option in trait.values or ()]
             self.rows.append(self._bind(ui.Dropdown(options=options, **look), setting))
         elif isinstance(trait, Color) or (isinstance(setting.owner, Uniforms) and isinstance(value, str)):
-            self.rows.append(self._bind(ui.ColorPicker(**look), setting, lambda: _hex(setting.value)))
+            self.rows.append(self._bind(ui.ColorPicker(**look), setting, lambda: css(1.0 if setting.value is None else setting.value)))
         elif setting.name == "map_size":
             self._add_map_size(setting, look)
         elif isinstance(trait, Number) or (isinstance(setting.owner, Uniforms) and np.ndim(value) == 0):
@@ -222,7 +222,3 @@ def _slider(span: Range, trait: object, look: dict[str, Any]) -> Any:
     if least == 0 and isinstance(trait, Number) and trait.above == 0:
         least = step
     return ui.FloatSlider(min=least, max=most, step=step, readout_format=f".{decimals}f", **look)
-
-
-def _hex(color: Any) -> str:
-    return "#" + bytes(round(255 * channel) for channel in rgb(1.0 if color is None else color)).hex()

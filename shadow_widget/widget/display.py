@@ -165,8 +165,7 @@ class Display(Scene, Connection):
         - ``"depth"``: the camera's depth buffer, float32 from 0 to 1.
         - ``"shadow_map"``: the depths of ``light``. Cascades and a point light's faces lie side by side.
         """
-        if name not in ARRAYS:
-            raise ValueError(f"name must be one of {', '.join(map(repr, ARRAYS))}, not {name!r}")
+        check_array_name(name)
         if name == "color":
             return straight_alpha(await self._read(None, 4, timeout))
         texture = "read depth" if name == "depth" else f"read light {self.lights.index(self._light(light))} {name}"
@@ -185,6 +184,11 @@ class Display(Scene, Connection):
         if self.shader_error:
             warnings.warn(f"The last shaders that compiled are still in use.\n{self.shader_error}", stacklevel=3)
         return pixels
+
+
+def check_array_name(name: str) -> None:
+    if name not in ARRAYS:
+        raise ValueError(f"name must be one of {', '.join(map(repr, ARRAYS))}, not {name!r}")
 
 
 def straight_alpha(pixels: Array) -> Array:

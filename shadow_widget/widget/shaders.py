@@ -126,6 +126,12 @@ def _tuples(numbers: Any) -> Any:
 class Uniforms(HasTraits):
     """Your own uniforms. ``uniforms["u_name"] = value`` makes one, which is then a trait that sliders can drive."""
 
+    _revision: object = None
+
+    def notify_change(self, change: Any) -> None:
+        self._revision = object()
+        super().notify_change(change)
+
     def __setitem__(self, name: str, value: Any) -> None:
         if not self.has_trait(name):
             if not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name) or hasattr(self, name):

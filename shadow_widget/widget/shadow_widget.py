@@ -9,7 +9,7 @@ from ..scene import example
 from ..scene.camera import Camera
 from ..scene.lights import DirectionalLight, Light, SpotLight
 from ..scene.mesh import Mesh
-from .display import Display
+from .inspection import Inspection
 
 if TYPE_CHECKING:
     from ipywidgets import Box
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .controls import Range
 
 
-class ShadowWidget(Display):
+class ShadowWidget(Inspection):
     """Meshes with shadows, drawn by the browser.
 
     ``meshes`` is one of, or a list of: a ``Mesh``, a file's path, a trimesh mesh or scene, a pythreejs object,
@@ -73,6 +73,12 @@ class ShadowWidget(Display):
         from .controls import build
 
         return build(self, names or self._usual_controls(), {**self._ranges(), **(ranges or {})})
+
+    def to_pythreejs(self) -> Any:
+        """A pythreejs ``Renderer`` of the same scene, with its shadow cameras fitted and its shadow flags set."""
+        from ..export.to_pythreejs import to_pythreejs
+
+        return to_pythreejs(self)
 
     def _usual_controls(self) -> tuple[str, ...]:
         settings = (

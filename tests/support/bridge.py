@@ -18,7 +18,8 @@ from tornado import httpserver, netutil, web, websocket
 
 from . import chromium
 
-PAGE = '<!doctype html><style></style><body><script type="module" src="bridge.js"></script>'
+PAGE = """<!doctype html><link rel="icon" href="data:,"><style></style>
+<body><script type="module" src="bridge.js"></script>"""
 
 
 class Bridge:

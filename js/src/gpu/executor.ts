@@ -139,7 +139,7 @@ export class Executor {
       gl.drawArrays(gl.TRIANGLES, 0, 3);
       return;
     }
-    gl.polygonOffset(1, 4);
+    gl.polygonOffset(0.15, 2);
     gl.vertexAttrib4f(frame.locations.a_color, 1, 1, 1, 1); // For meshes without colours.
     let queued = 0;
     for (const name of frame.lists[step.list]) {

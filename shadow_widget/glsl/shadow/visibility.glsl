@@ -3,8 +3,10 @@
 #include "receiver"
 #include "filter"
 
+uniform bool u_casts;
+
 float visibility(Surface surface) {
-  if ((surface.flags & RECEIVES) == 0) return 1.0;
+  if ((surface.flags & RECEIVES) == 0 || !u_casts) return 1.0;
   vec3 position = sheared_point(surface.position), normal = sheared_normal(surface.face_normal);
   // The maps are fitted to what stands on a slab, so they may miss the side of it that is turned away.
   if ((surface.flags & SLAB) != 0 && MAPS < 6 && receive(0, position, normal).facing < 0.0) return 0.0;

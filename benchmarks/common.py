@@ -1,0 +1,42 @@
+"""What the benchmarks share."""
+
+from contextlib import closing, contextmanager
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from tests.support import chromium
+from tests.support.bridge import Bridge
+
+
+@contextmanager
+def browser():
+    with sync_playwright() as playwright, closing(chromium.launch(playwright)) as launched:
+        yield launched
+
+
+@contextmanager
+def bridged():
+    with browser() as launched, closing(Bridge(launched)) as bridge:
+        yield launched, bridge
+
+
+def heading(title, *columns):
+    """Results are printed as Markdown, ready for docs/measurements.md."""
+    print(f"\n### {title}\n")
+    row(*columns)
+    row(*["---"] * len(columns))
+
+
+def row(*cells):
+    print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) and cell < 100 else f"{cell:,.0f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
+
+
+def bumpy_ball(triangles, seed=0):
+    """A closed, lumpy ball of radius about 1 and about this many triangles, as plain arrays."""
+    from shadow_widget.geometry.primitives import sphere
+
+    down = round((triangles / 4) ** 0.5)
+    ball = sphere.__wrapped__(1.0, 2 * down, down)
+    waves = np.random.default_rng(seed).normal(0, 4, (3, 6))
+    return ball.vertices * (1 + 0.03 * np.sin(ball.vertices @ waves).sum(1, keepdims=True)), np.array(ball.faces)

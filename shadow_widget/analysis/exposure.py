@@ -1,0 +1,71 @@
+"""Shadows as data: points, faces, and sums over many directions."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..matrices import Array, dot, unit_vectors
+from ..progress import progress
+from ..scene.lights import Light
+from ..scene.mesh import Mesh
+from .rays import CLEARANCE, Hits
+from .snapshot import Snapshot
+from .truth import in_cone, rays_to, shading_directions
+
+
+def triples(name: str, value: ArrayLike) -> Array:
+    array = np.asarray(value, dtype=float)
+    if array.ndim not in (1, 2) or array.shape[-1] != 3 or not np.isfinite(array).all():
+        raise ValueError(f"{name} must be an array of shape (n, 3) of finite numbers, but its shape is {array.shape}")
+    return array.reshape(-1, 3)
+
+
+def reached(snapshot: Snapshot, light: Light, points: Array, hits: Hits | None = None) -> Array:
+    """Whether the light's centre reaches each point. ``hits`` says which surfaces they lie on."""
+    directions, reach = rays_to(snapshot, light, points)
+    if hits:
+        origins = snapshot.caster.lifted(hits, directions)
+    else:  # The points may lie on a surface, which must not block them.
+        size = np.abs(points).sum(1, keepdims=True) + 0.1 * snapshot.stage.radius / snapshot.stage.unit
+        origins = points + 10 * CLEARANCE * size * directions
+    inside: Array = in_cone(light, shading_directions(snapshot, light, points)) > 0
+    return inside & snapshot.unblocked(origins, directions, reach) if light.cast_shadow else inside
+
+
+class FaceSamples:
+    """Points spread evenly over a mesh, with at least one on each face."""
+
+    def __init__(self, snapshot: Snapshot, mesh: Mesh, samples: int) -> None:
+        if mesh not in snapshot.meshes:
+            raise ValueError(f"mesh must be one of this widget's visible meshes, not {mesh!r}")
+        self.snapshot, body = snapshot, snapshot.meshes.index(mesh)
+        triangles = np.arange(*snapshot.caster.firsts[body : body + 2])
+        a, b, c = snapshot.caster.corners(triangles)
+        crosses = np.cross(b - a, c - a)
+        #: In the user's units.
+        self.areas = np.linalg.norm(crosses, axis=1) / 2 * snapshot.stage.unit**2
+        self._counts = np.maximum(np.round(samples * self.areas / (self.areas.sum() or 1)), 1).astype(int)
+        self._faces = faces = np.repeat(np.arange(len(triangles)), self._counts)
+        # The plastic number's sequence from each centroid, folded from a square into the triangle.
+        rank = np.arange(len(faces)) - (np.cumsum(self._counts) - self._counts)[faces]
+        shares = (1 / 3 + np.outer(rank, (0.7548776662466927, 0.5698402909980532))) % 1
+        shares = np.where(shares.sum(1, keepdims=True) > 1, 1 - shares, shares)
+        points = a[faces] + shares[:, :1] * (b - a)[faces] + shares[:, 1:] * (c - a)[faces]
+        normals = unit_vectors(crosses)[faces]
+        self.hits = Hits(faces, triangles[faces], np.full(len(faces), body), points, normals, normals)
+
+    def per_face(self, values: Array) -> Array:
+        means: Array = np.bincount(self._faces, values) / self._counts
+        return means
+
+    def exposure(self, directions: Array, weights: Array, cosine: bool) -> Array:
+        snapshot, hits = self.snapshot, self.hits
+        front, back = (snapshot.caster.lifted(hits, side * hits.normals) for side in (1, -1))
+        total = np.zeros(len(front))
+        with progress("Tracing directions", len(directions)) as step:
+            for direction, weight in zip(directions, weights, strict=True):
+                facing = dot(hits.normals, direction)
+                if weight and not (snapshot.stage.ground and direction @ snapshot.stage.up <= 0):
+                    lit = snapshot.unblocked(np.where(facing[:, None] > 0, front, back), direction)
+                    total += weight * lit * (np.abs(facing) if cosine else np.abs(facing) > 1e-9)
+                step()
+        return self.per_face(total)

@@ -1,0 +1,133 @@
+"""The one ray caster."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+import numpy as np
+
+from ..fitting.stage import Body
+from ..matrices import Array, dot, transform_points, unit_vectors
+
+#: How far a ray starts from a surface, relative to the numbers involved: some tens of float32's steps.
+CLEARANCE = 3e-6
+_MOST_LAYERS = 200
+
+#: From float32 origins and directions to the first triangle along each ray, or -1.
+Engine = Callable[[Array, Array], Array]
+
+
+def embree(vertices: Array, faces: Array) -> Engine:
+    from embreex.mesh_construction import TriangleMesh
+    from embreex.rtcore_scene import EmbreeScene
+
+    scene = EmbreeScene(robust=True)  # No ray slips between two triangles.
+    TriangleMesh(scene, vertices, faces)
+    run: Engine = scene.run
+    return run
+
+
+def portable(vertices: Array, faces: Array) -> Engine:
+    """trimesh's own engine: far slower, for machines that Embree has no wheel for."""
+    from trimesh import Trimesh
+    from trimesh.ray.ray_triangle import RayMeshIntersector
+
+    intersector = RayMeshIntersector(Trimesh(vertices, faces, process=False))
+
+    def first(origins: Array, directions: Array) -> Array:
+        found = np.full(len(origins), -1)
+        for start in range(0, len(origins), 2000):  # Its memory grows with rays times triangles.
+            rays = origins[start : start + 2000], directions[start : start + 2000]
+            triangles, indices = intersector.intersects_id(*rays, multiple_hits=False)
+            found[start + indices.astype(int)] = triangles
+        return found
+
+    return first
+
+
+@dataclass(frozen=True)
+class Hits:
+    """One row for each ray that hit something."""
+
+    rays: Array
+    triangles: Array
+    bodies: Array
+    points: Array
+    #: By the triangle's winding, as it was before any mirroring.
+    normals: Array
+    directions: Array
+
+    def __getitem__(self, rows: Array) -> "Hits":
+        return Hits(*(column[rows] for column in vars(self).values()))
+
+
+class RayCaster:
+    def __init__(self, bodies: Sequence[Body], gpu_from_world: Array) -> None:
+        placed = [transform_points(gpu_from_world @ body.matrix, body.shape.positions) for body in bodies]
+        starts = np.cumsum([0, *map(len, placed)])
+        self.vertices = np.vstack([np.empty((0, 3)), *placed], dtype=np.float32)
+        moved = [body.shape.faces + np.int32(start) for body, start in zip(bodies, starts, strict=False)]
+        self.faces = np.vstack([np.empty((0, 3), np.int32), *moved])
+        #: The first triangle of each body.
+        self.firsts = np.cumsum([0, *map(len, moved)])
+        self._mirrored = np.sign([np.linalg.det(body.matrix) for body in bodies])
+        self._engine = (embree if find_spec("embreex") else portable)(self.vertices, self.faces) if bodies else None
+
+    def first(self, origins: Array, directions: Array) -> Array:
+        """The first triangle along each ray, or -1."""
+        if not (self._engine and len(origins)):
+            return np.full(len(origins), -1)
+        rays = (np.ascontiguousarray(part, np.float32) for part in np.broadcast_arrays(origins, directions))
+        return self._engine(*rays)
+
+    def cast(self, origins: Array, directions: Array, solid: Callable[[Hits], Array] | None = None) -> Hits:
+        """The first hit of each ray among those that ``solid`` accepts. Directions have length 1."""
+        directions = np.broadcast_to(directions, origins.shape)
+        hits = self._hits(np.arange(len(origins)), origins, directions)
+        layers = []
+        while solid and not (stopped := solid(hits)).all() and len(layers) < _MOST_LAYERS:
+            layers.append(hits[stopped])
+            through = hits[~stopped]
+            hits = self._hits(through.rays, self.lifted(through, through.directions), through.directions)
+        if not layers:
+            return hits
+        merged = Hits(*map(np.concatenate, zip(*(vars(layer).values() for layer in [*layers, hits]), strict=True)))
+        return merged[np.argsort(merged.rays)]
+
+    def corners(self, triangles: Array) -> list[Array]:
+        return [self.vertices.take(corner, axis=0).astype(float) for corner in self.faces.take(triangles, axis=0).T]
+
+    def lifted(self, hits: Hits, towards: Array) -> Array:
+        """Points just off the surface, on the side of ``towards``, from which a ray will not hit it again."""
+        corner = self.vertices.take(self.faces[:, 0].take(hits.triangles), axis=0)
+        # What matters is the rounding across the surface, so a wide floor at height 0 needs next to none.
+        size = dot(np.abs(hits.normals), np.abs(hits.points) + np.abs(corner) + np.abs(hits.points - corner))
+        size += 0.1 * np.abs(hits.points).sum(1) + 1e-6
+        lifted: Array = hits.points + hits.normals * np.copysign(CLEARANCE * size, dot(hits.normals, towards))[:, None]
+        return lifted
+
+    def weights(self, hits: Hits) -> Array:
+        """Each hit's (n, 3) share of its triangle's corners."""
+        a, b, c = (corner - hits.points for corner in self.corners(hits.triangles))
+        areas = np.stack([dot(np.cross(p, q), hits.normals) for p, q in ((b, c), (c, a), (a, b))], 1)
+        total = areas.sum(1, keepdims=True)
+        weights: Array = areas / np.where(total == 0, 1, total)
+        return weights
+
+    def _hits(self, rays: Array, origins: Array, directions: Array) -> Hits:
+        triangles = self.first(origins, directions)
+        found = np.flatnonzero(triangles >= 0)
+        triangles, origins, directions = triangles[found], origins.take(found, axis=0), directions.take(found, axis=0)
+        # Many rays share a triangle, so each one's plane is found once.
+        distinct = np.zeros(len(self.faces), np.int32)
+        distinct[triangles] = 1
+        ids = np.unique(triangles) if len(triangles) < len(distinct) // 50 else np.flatnonzero(distinct)
+        distinct[ids] = np.arange(len(ids))
+        slots = distinct[triangles]
+        bodies = np.searchsorted(self.firsts, ids, "right") - 1
+        a, b, c = self.corners(ids)
+        normals = unit_vectors(np.cross(b - a, c - a)) * self._mirrored[bodies, None]
+        offsets, normals = dot(normals, a)[slots], normals.take(slots, axis=0)
+        closing = dot(normals, directions)
+        distances = np.maximum((offsets - dot(normals, origins)) / np.where(closing == 0, np.inf, closing), 0)
+        return Hits(rays[found], triangles, bodies[slots], origins + distances[:, None] * directions, normals, directions)

@@ -1,0 +1,144 @@
+"""The twin of glsl/shadow in numpy. Its shadow map comes from rays through the texels' centres."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..fitting import bias as automatic
+from ..frame.lights import on_gpu
+from ..matrices import Array, dot, transform_points, unit_vectors
+from ..scene.lights import Light
+from .snapshot import Snapshot, Surfaces
+
+FOLLOWED_FILTERS = ("hard", "smooth")
+
+
+class CannotCompute(NotImplementedError):
+    """Python cannot follow what the GPU does here, and will not guess."""
+
+
+@dataclass(frozen=True)
+class Receivers:
+    """See receiver.glsl."""
+
+    map: int
+    texels: Array
+    depths: Array
+    slopes: Array
+    #: The depth gained in one texel's width away from the light.
+    texel_depths: Array
+    rounding: Array
+    facing: Array
+
+
+class ShadowTest:
+    def __init__(self, snapshot: Snapshot, light: Light) -> None:
+        self.snapshot, self.light, self.size = snapshot, light, light.map_size
+        self.fit = snapshot.scene._fit(light, snapshot.stage)
+        self.matrices = [on_gpu(frustum.texture_matrix, frustum, snapshot.stage) for frustum in self.fit.maps]
+        #: None follows the surface.
+        self.bias = light.bias
+        # Depth + 1, so that 0 means "not cast yet" and untouched memory is never handed out.
+        self._known = [np.zeros(self.size**2, np.float64) for _ in self.matrices]
+
+    def project(self, map: int, points: Array) -> tuple[Array, Array]:
+        """(u, v, depth), and the w that they were divided by."""
+        matrix = self.matrices[map]
+        w = points @ matrix[3, :3] + matrix[3, 3]
+        return (points @ matrix[:3, :3].T + matrix[:3, 3]) / np.where(w == 0, 1, w)[:, None], w
+
+    def coverage(self, map: int, points: Array) -> Array:
+        projected, w = self.project(map, points)
+        start, full = self.fit.borders[map]
+        inside = 0.5 - np.maximum(np.abs(projected[:, 0] - 0.5), np.abs(projected[:, 1] - 0.5)) - start
+        return np.where((w > 0) & (inside >= 0), np.minimum((inside + 1e-9) / (full - start + 1e-9), 1), 0)
+
+    def depths_along(self, map: int, texels: Array) -> Array:
+        """The depth of the first caster on the ray through each place in the map, or 1."""
+        depths = np.ones(len(texels))
+        if self.light.cast_shadow and not self.fit.maps[map].empty:
+            inverse, uv = np.linalg.inv(self.matrices[map]), texels / self.size
+            near, on = (transform_points(inverse, np.column_stack([uv, np.full(len(uv), depth)])) for depth in (0, 0.9))
+            hits = self.snapshot.blockers(near, unit_vectors(on - near), front_only=self.snapshot.textbook)
+            depths[hits.rays] = np.clip(self.project(map, hits.points)[0][:, 2], 0, 1)
+        return depths
+
+    def stored(self, map: int, texels: Array) -> Array:
+        """What the map holds in the texels that these places fall in. Only those are ever cast."""
+        whole = np.floor(texels).clip(0, self.size - 1).astype(np.int64)
+        keys, known = whole[..., 1] * self.size + whole[..., 0], self._known[map]
+        missing = np.sort(keys[known[keys] == 0], axis=None)
+        missing = missing[np.diff(missing, prepend=-1) > 0]
+        known[missing] = 1 + self.depths_along(map, np.column_stack(np.divmod(missing, self.size)[::-1]) + 0.5)
+        depths: Array = known[keys] - 1
+        return depths
+
+    def whole_map(self) -> Array:
+        """Every map, laid out as ``read`` gives them."""
+        (columns, rows), size = self.fit.grid, self.size
+        image = np.ones((rows * size, columns * size), np.float32)
+        band = max(1, 2**17 // size)  # Rows at a time, to bound the memory.
+        for map in range(len(self.matrices)):
+            tile = image[map // columns * size :, map % columns * size :][:size, :size]
+            for start in range(0, size, band):
+                y, x = np.divmod(np.arange(start * size, min(start + band, size) * size), size)
+                tile[start : start + band] = self.depths_along(map, np.column_stack([x, y]) + 0.5).reshape(-1, size)
+        return image[::-1]
+
+    def receive(self, map: int, points: Array, normals: Array) -> Receivers:
+        matrix, (projected, w) = self.matrices[map], self.project(map, points)
+        # Parallel rays have the same gradients everywhere.
+        rows = slice(None) if matrix[3, :3].any() else slice(1)
+        gradients = [(matrix[axis, :3] - projected[rows, axis, None] * matrix[3, :3]) / w[rows, None] for axis in range(3)]
+        lengths = np.column_stack([np.sqrt(dot(gradient, gradient)) for gradient in gradients])
+        u, v, z = (gradient / lengths[:, axis, None] for axis, gradient in enumerate(gradients))
+        facing = dot(normals, np.cross(u, v))
+        tangents = -np.column_stack([dot(normals, np.cross(v, z)), dot(normals, np.cross(z, u))])
+        tangents /= np.where(facing == 0, 1e-9, facing)[:, None]
+        texel_depths = lengths[:, 2:] / (self.size * lengths[:, :2])
+        slopes = tangents.clip(-automatic.STEEPEST, automatic.STEEPEST) * texel_depths
+        rounding = automatic.ROUNDING * (1 + np.sqrt(dot(points, points)) * lengths[:, 2])
+        return Receivers(map, projected[:, :2] * self.size, projected[:, 2], slopes, texel_depths.mean(1), rounding, facing)
+
+    def biases(self, receivers: Receivers, offsets: Array) -> Array:
+        if self.bias is not None:
+            return np.full(offsets.shape[:-1], self.bias)
+        room = automatic.TEXELS * receivers.texel_depths + automatic.SLOPE_SHARE * np.abs(receivers.slopes).sum(1)
+        biases: Array = dot(receivers.slopes, offsets) - room * np.sqrt(np.maximum(dot(offsets, offsets), 1))
+        return biases - receivers.rounding
+
+    def taps(self, receivers: Receivers) -> tuple[Array, Array]:
+        """The (taps, n, 2) centres of the texels that the filter reads, and their (taps, n) weights."""
+        if self.light.filter not in FOLLOWED_FILTERS:
+            raise CannotCompute(f"Python follows the filters 'smooth' and 'hard', not {self.light.filter!r}.")
+        if self.light.filter == "hard":
+            return np.floor(receivers.texels)[None] + 0.5, np.ones((1, len(receivers.depths)))
+        first = np.floor(receivers.texels - 0.5) + 0.5
+        centres = first + np.array([(0, 0), (1, 0), (0, 1), (1, 1)])[:, None]
+        shares = 1 - np.abs(centres - receivers.texels)
+        return centres, shares[..., 0] * shares[..., 1]
+
+    def filtered(self, receivers: Receivers, doubt: float = 0) -> Array:
+        """``doubt`` moves each depth by that many times what the GPU's rounding of vertices may move it."""
+        centres, weights = self.taps(receivers)
+        stored = self.stored(receivers.map, centres)
+        depths = receivers.depths + self.biases(receivers, centres - receivers.texels)
+        if doubt:
+            depths += doubt * (np.abs(receivers.slopes).sum(1) / 16 + receivers.rounding)
+        lit: Array = (weights * ((stored >= 1) | (stored > depths))).sum(0)
+        return lit
+
+    def visibility(self, surfaces: Surfaces, doubt: float = 0) -> Array:
+        points, normals, stage = surfaces.hits.points, surfaces.normals, self.snapshot.stage
+        lit, left = np.zeros(len(points)), np.ones(len(points))
+        for map in range(len(self.matrices)):
+            shares = left * self.coverage(map, points)
+            rows = np.flatnonzero(shares > 0)
+            lit[rows] += shares[rows] * self.filtered(self.receive(map, points[rows], normals[rows]), doubt)
+            left -= shares
+        lit += left
+        slabs = [index for index, body in enumerate(stage.props) if stage.is_slab(body)]
+        if slabs and self.light.cast_shadow and len(self.matrices) < 6:
+            rows = np.flatnonzero(np.isin(surfaces.hits.bodies, slabs))
+            lit[rows[self.receive(0, points[rows], normals[rows]).facing < 0]] = 0
+        return np.where(surfaces.receives, lit, 1)

@@ -1,0 +1,106 @@
+"""The GPU's numbers against Python's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..frame.lights import on_gpu
+from ..matrices import Array, scale
+from .shadow_test import ShadowTest
+from .snapshot import Snapshot
+from .tables import BAD, GOOD, report, table, text_table
+from .truth import judged
+
+_HEADING = ("Check", "Measure", "Found", "Allowed", "")
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    measure: str
+    #: None where Python cannot follow the GPU. ``measure`` then says why.
+    found: float | None
+    allowed: float | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.found is None or self.allowed is None or self.found <= self.allowed
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    checks: list[Check]
+
+    @property
+    def ok(self) -> bool:
+        return all(check.ok for check in self.checks)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def _rows(self) -> list[tuple[object, ...]]:
+        return [
+            (c.name, c.measure, "", "", "not checked")
+            if c.found is None
+            else (c.name, c.measure, f"{c.found:.2g}", f"{c.allowed:g}", "ok" if c.ok else "FAILED")
+            for c in self.checks
+        ]
+
+    def _verdict(self) -> str:
+        failed = [check.name for check in self.checks if not check.ok]
+        return f"The GPU and Python disagree on: {', '.join(failed)}." if failed else "The GPU and Python agree."
+
+    def __repr__(self) -> str:
+        return f"{self._verdict()}\n{text_table(_HEADING, self._rows())}"
+
+    def _repr_html_(self) -> str:
+        return report(f'<b style="color:{GOOD if self.ok else BAD}">{self._verdict()}</b>', table(_HEADING, self._rows()))
+
+
+def _percent(flags: Array) -> float:
+    return 100 * float(np.mean(flags)) if flags.size else 0.0
+
+
+def check_matrices(test: ShadowTest, gpu: Array) -> list[Check]:
+    """``gpu`` is what matrices.frag wrote, top row first."""
+    stage, camera, fit = test.snapshot.stage, test.snapshot.scene.camera, test.fit
+    view, projection, *maps = gpu[::-1].transpose(0, 2, 1)
+    python = [test.light.texture_matrix if frustum is fit.main else frustum.texture_matrix for frustum in fit.maps]
+    pairs = {
+        "camera view matrix": (view, scale(1 / stage.unit) @ camera.view_matrix @ stage.world_from_gpu),
+        "camera projection matrix": (projection, camera._projection(stage, test.snapshot.width / test.snapshot.height) @ scale(stage.unit) / stage.unit),
+        "light texture matrix": (np.array(maps), np.array([on_gpu(m, f, stage) for m, f in zip(python, fit.maps, strict=True)])),
+    }
+    return [
+        Check(name, "largest difference, relative", float(np.abs(theirs - ours).max() / np.abs(ours).max()), 1e-5)
+        for name, (theirs, ours) in pairs.items()
+    ]
+
+
+def check_depths(name: str, gpu: Array, python: Array) -> Check:
+    # The GPU rounds vertices to a grid, which is worth a small share of the step to the next texel.
+    steps = np.zeros_like(python)
+    for axis in (0, 1):
+        before, after = (np.abs(np.roll(python, shift, axis) - python) for shift in (1, -1))
+        steps += np.maximum(before, after)
+    return Check(name, "% of values off by more than rounding", _percent(~(np.abs(gpu - python) <= 0.25 * steps + 2e-6)), 0.5)
+
+
+def check_visibility(test: ShadowTest, gpu: Array) -> Check:
+    snapshot = test.snapshot
+    surfaces = snapshot.surfaces[judged(snapshot, test.light, snapshot.surfaces)]
+    drawn = gpu.ravel()[surfaces.hits.rays]
+    # Acne is decided by the last bits of a depth, so both answers are allowed where those would turn it.
+    darkest, brightest = test.visibility(surfaces, doubt=1), test.visibility(surfaces, doubt=-1)
+    wrong = (drawn < darkest - 0.5) | (drawn > brightest + 0.5)
+    return Check("visibility", "% of judged pixels that differ", _percent(wrong), 0.1)
+
+
+def check_colors(snapshot: Snapshot, gpu: Array, python: Array, steady: Array) -> Check:
+    """Only where shadows are ``steady`` and there is no texture, whose mipmaps Python does not follow."""
+    textured = [index for index, mesh in enumerate(snapshot.meshes) if mesh.texture is not None]
+    chosen = snapshot.image(~np.isin(snapshot.surfaces.hits.bodies, textured), False) & steady
+    if not chosen.any():
+        return Check("colour", "every surface is textured", None)
+    differs = np.abs(gpu[chosen].astype(int) - python[chosen]).max(1) > 4
+    return Check("colour", "% of untextured pixels off by over 4 levels", _percent(differs), 2)

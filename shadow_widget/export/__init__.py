@@ -1,0 +1,1 @@
+"""The scene and its picture, taken out of the widget."""

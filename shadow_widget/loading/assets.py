@@ -1,0 +1,52 @@
+"""The files that a mesh file refers to."""
+
+import io
+from pathlib import Path, PureWindowsPath
+from urllib.parse import unquote
+
+from PIL import Image
+from trimesh.resolvers import FilePathResolver
+
+from .errors import LoadError
+
+
+def tidy(data: bytes) -> str:
+    """Text with one kind of line end and single spaces. Only names and comments can hold other than ASCII."""
+    if b"\0" in data[:200]:
+        raise LoadError("it is not plain text. If it was saved as UTF-16, save it as UTF-8")
+    text = data.decode("utf-8-sig", "replace")
+    if text[:1] == " " or any(mark in text for mark in ("\t", "\r", "\xa0", "\n ", " \n", "  ")):
+        text = "\n".join([" ".join(line.split()) for line in text.splitlines()])
+    return text
+
+
+class Assets(FilePathResolver):
+    """Finds them as Windows would, at or below the mesh's folder, and remembers those that trimesh would drop."""
+
+    def __init__(self, source: Path) -> None:
+        super().__init__(str(source))
+        self.problems: dict[str, str] = {}
+
+    def get(self, name: str) -> bytes:
+        try:
+            data: bytes = super().get(self._spelling(name))
+            if name.lower().endswith(".mtl"):
+                return tidy(data).encode()
+            if Path(name).suffix.lower() in Image.registered_extensions():
+                Image.open(io.BytesIO(data)).load()
+        except (OSError, ValueError, Image.DecompressionBombError) as error:
+            self.problems[name] = "is missing" if isinstance(error, FileNotFoundError) else f"cannot be used ({error})"
+            raise
+        return data
+
+    def _spelling(self, name: str) -> str:
+        for spelling in (name, unquote(name)):
+            parts = PureWindowsPath(spelling.strip().strip('"')).parts
+            for wanted in (parts, parts[-1:]):  # Exporters often keep a folder from the author's machine.
+                path: Path | None = Path(self.parent)
+                for part in wanted:
+                    entries = sorted(path.iterdir(), key=lambda e: e.name != part) if path and path.is_dir() else []
+                    path = next((entry for entry in entries if entry.name.casefold() == part.casefold()), None)
+                if path:
+                    return str(path.relative_to(self.parent))
+        return name

@@ -1,0 +1,156 @@
+"""A pythreejs renderer, scene or object. With no browser, its matrices are never updated, so they are made here."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pythreejs as three
+from trimesh.transformations import quaternion_matrix
+
+from .. import limits, matrices
+from ..matrices import Array, transform_points
+from ..scene.camera import Camera
+from ..scene.lights import DirectionalLight, Light, PointLight, SpotLight
+from ..scene.mesh import Mesh
+from ..scene.traits import rgb
+from .errors import LoadError, tell
+from .pythreejs_shapes import arrays
+
+_LIGHTS = {three.DirectionalLight: DirectionalLight, three.SpotLight: SpotLight, three.PointLight: PointLight}
+
+
+def convert_scene(source: Any) -> dict[str, Any]:
+    """Keywords for a widget. Whatever cannot be carried over is named in one warning."""
+    renderer = source if isinstance(source, three.Renderer) else None
+    root = renderer.scene if renderer else source
+    if not isinstance(root, three.Object3D):
+        raise TypeError(f"meshes must be a pythreejs Renderer, Scene or Object3D, not {type(source).__name__}")
+    nodes = {node: (world, shown) for node, world, shown in _walk(root, np.eye(4), True)}
+    settings: dict[str, Any] = {"meshes": []}
+    left_out: list[str] = []
+    # three.js casts nothing until it is told to. A scene that never told it has not chosen that.
+    flags = {flag: any(getattr(node, flag) for node in nodes if isinstance(node, three.Mesh)) for flag in ("castShadow", "receiveShadow")}
+    lights_chosen = any(node.castShadow for node in nodes if type(node) in _LIGHTS)
+    lights, ambient = [], []
+    for node, (world, shown) in nodes.items():
+        if isinstance(node, three.Mesh) and (mesh := _mesh(node, world, left_out)):
+            mesh.visible = shown
+            mesh.cast_shadow, mesh.receive_shadow = (getattr(node, flag) or not used for flag, used in flags.items())
+            settings["meshes"].append(mesh)
+        elif type(node) in _LIGHTS and shown:
+            light = _light(node, world, nodes, left_out)
+            light.cast_shadow = node.castShadow or not lights_chosen
+            lights.append((node, light))
+        elif isinstance(node, three.AmbientLight | three.HemisphereLight) and shown:
+            ambient.append(node.intensity * np.array(rgb(node.color)))
+        elif shown and not isinstance(node, three.Mesh | three.Camera) and type(node) not in (three.Object3D, three.Group, three.Scene):
+            left_out.append(_label(node))
+    if not settings["meshes"]:
+        raise LoadError(f"The pythreejs {type(source).__name__} holds no mesh that can be carried over. {'; '.join(left_out)}")
+
+    lights.sort(key=lambda pair: not pair[1].cast_shadow)
+    left_out += [f"{_label(node)}, past the limit of {limits.LIGHTS} lights" for node, _ in lights[limits.LIGHTS :]]
+    if lights:
+        settings["lights"] = [light for _, light in lights[: limits.LIGHTS]]
+    if ambient:
+        settings["ambient"] = np.minimum(np.sum(ambient, 0), 1)
+    if isinstance(root, three.Scene):
+        settings |= {"ground": False, "background": root.background}
+        left_out += ["fog"] * bool(root.fog)
+    if renderer:
+        settings |= {"width": renderer.width, "height": renderer.height}
+    eye = renderer.camera if renderer else next((node for node in nodes if isinstance(node, three.Camera)), None)
+    if isinstance(eye, three.PerspectiveCamera):
+        settings["camera"] = _camera(eye, nodes[eye][0] if eye in nodes else _local(eye), renderer)
+        settings["up"] = "xyz"[int(np.argmax(np.abs(eye.up)))]
+    elif eye:
+        left_out.append(_label(eye))
+    if left_out:
+        tell(f"Not carried over from pythreejs: {'; '.join(dict.fromkeys(left_out))}.")
+    return settings
+
+
+def _label(node: Any) -> str:
+    return f"{type(node).__name__} {node.name!r}" if node.name else type(node).__name__
+
+
+def _walk(node: Any, parent: Array, shown: bool) -> Iterator[tuple[Any, Array, bool]]:
+    world, shown = parent @ _local(node), shown and node.visible
+    yield node, world, shown
+    for child in node.children:
+        yield from _walk(child, world, shown)
+
+
+def _local(node: Any) -> Array:
+    if not node.matrixAutoUpdate:
+        return np.reshape(node.matrix, (4, 4)).T.astype(float)
+    turn: Array = quaternion_matrix(np.roll(node.quaternion, 1))
+    if np.allclose(turn, np.eye(4)):  # Only a browser carries `rotation` over to `quaternion`.
+        for axis in ("XYZ".index(letter) for letter in node.rotation[3]):
+            turn = turn @ matrices.rotate(math.degrees(node.rotation[axis]), np.eye(3)[axis])
+    return matrices.translate(node.position) @ turn @ matrices.scale(node.scale)
+
+
+def _mesh(node: Any, world: Array, left_out: list[str]) -> Mesh | None:
+    found: dict[str, Any] | None = arrays(node.geometry)
+    if found is None or not np.linalg.det(world):
+        left_out.append(f"{_label(node)} with {type(node.geometry).__name__}")
+        return None
+    material = node.material
+    if isinstance(material, list | tuple):
+        material = material[0]
+        left_out.append(f"all but the first material of {_label(node)}")
+    if isinstance(material, three.ShaderMaterial | three.MeshNormalMaterial):
+        left_out.append(f"the {type(material).__name__} of {_label(node)}")
+    if material.transparent and material.opacity < 1:
+        left_out.append(f"the transparency of {_label(node)}")
+    found["vertices"] = transform_points(world, found["vertices"])
+    if "normals" in found:
+        found["normals"] = found["normals"] @ matrices.normal_matrix(world)[:3, :3].T
+    if np.linalg.det(world) < 0:
+        found["faces"] = found["faces"][:, ::-1]
+    if material.vertexColors == "NoColors":
+        found |= {"vertex_colors": None, "face_colors": None}
+    texture = getattr(material, "map", None)
+    if isinstance(texture, three.DataTexture) and "uv" in found:
+        found["texture"] = np.asarray(texture.data)[:: 1 if texture.flipY else -1]
+    elif texture:
+        left_out.append(f"the {type(texture).__name__} of {_label(node)}")
+    return Mesh(**found, name=node.name, color=getattr(material, "color", None), alpha_cutoff=material.alphaTest)
+
+
+def _light(node: Any, world: Array, nodes: dict[Any, tuple[Array, bool]], left_out: list[str]) -> Light:
+    settings: dict[str, Any] = {"position": world[:3, 3], "color": node.color, "intensity": node.intensity}
+    if not isinstance(node, three.PointLight):
+        aim = node.target  # Without a browser, an unset target and shadow are placeholders.
+        settings["target"] = (nodes[aim][0] if aim in nodes else _local(aim))[:3, 3] if isinstance(aim, three.Object3D) else np.zeros(3)
+        if np.array_equal(settings["position"], settings["target"]):  # three.js starts a light one unit up.
+            settings["position"] = np.add(settings["position"], (0, 1, 0))
+    if isinstance(node, three.SpotLight):
+        settings["field_of_view"] = min(2 * math.degrees(node.angle), 179)
+    if getattr(node, "distance", 0):
+        left_out.append(f"the fall-off of {_label(node)}")
+    if isinstance(node.shadow, three.LightShadow):
+        # Most scenes get by with a bias of 0 in three.js, which draws back faces into its maps. So 0 means unset.
+        settings |= {"map_size": int(max(node.shadow.mapSize)), "bias": node.shadow.bias or None}
+        box = node.shadow.camera
+        if isinstance(box, three.OrthographicCamera | three.PerspectiveCamera):
+            settings |= {"near": box.near, "far": box.far}
+        if isinstance(box, three.OrthographicCamera) and isinstance(node, three.DirectionalLight):
+            axes = matrices.look_at(settings["position"], settings["target"])[:2, :3]
+            shift = np.array([box.left + box.right, box.bottom + box.top]) / 2 @ axes
+            settings |= {"width": abs(box.right - box.left), "height": abs(box.top - box.bottom)}
+            settings |= {end: settings[end] + shift for end in ("position", "target")}
+    light: Light = _LIGHTS[type(node)](**settings)
+    return light
+
+
+def _camera(eye: Any, world: Array, renderer: Any) -> Camera:
+    position = world[:3, 3]
+    orbits = [c.target for c in (renderer.controls if renderer else ()) if hasattr(c, "target") and c.controlling is eye]
+    target = np.array(orbits[0] if orbits else (0, 0, 0), float)
+    # lookAt() leaves no trace, so an unturned camera is taken to look at the origin.
+    if np.array_equal(position, target) or not (orbits or np.allclose(world[:3, :3], np.eye(3))):
+        target = position - (np.linalg.norm(position) or 1) * matrices.unit_vectors(world[:3, 2])
+    return Camera(position=position, target=target, field_of_view=eye.fov)
