@@ -231,7 +231,7 @@ async function paced<T>(gpu: Gpu, work: Generator<void, T | undefined>, stop: ()
       const { done, value } = work.next();
       if (!done) continue;
       await gpu.finished();
-      return value;
+      return stop() ? undefined : value;
     }
     await gpu.finished();
     batch = performance.now() - start < 15 ? batch + 1 : Math.ceil(batch / 2);

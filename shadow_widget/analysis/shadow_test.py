@@ -11,6 +11,7 @@ from ..scene.lights import Light
 from .snapshot import Snapshot, Surfaces
 
 FOLLOWED_FILTERS = ("hard", "smooth")
+_NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 
 
 class CannotCompute(NotImplementedError):
@@ -113,10 +114,10 @@ class ShadowTest:
             raise CannotCompute(f"Python follows the filters 'smooth' and 'hard', not {self.light.filter!r}.")
         if self.light.filter == "hard":
             return np.floor(receivers.texels)[None] + 0.5, np.ones((1, len(receivers.depths)))
-        first = np.floor(receivers.texels - 0.5) + 0.5
-        centres = first + np.array([(0, 0), (1, 0), (0, 1), (1, 1)])[:, None]
-        shares = 1 - np.abs(centres - receivers.texels)
-        return centres, shares[..., 0] * shares[..., 1]
+        centres = np.floor(receivers.texels) + 0.5 + _NEIGHBOURS[:, None]
+        tents = 1.5 - np.abs(centres - receivers.texels)
+        weights = tents[..., 0] * tents[..., 1]
+        return centres, weights / weights.sum(0)
 
     def filtered(self, receivers: Receivers, doubt: float = 0) -> Array:
         """``doubt`` moves each depth by that many times what the GPU's rounding of vertices may move it."""

@@ -1,7 +1,7 @@
 """The constants of the automatic bias, which the shader and its numpy twin share."""
 
 #: Added towards the light, in texel widths. It covers gentle curvature, which the receiver's plane does not.
-TEXELS = 0.35
+TEXELS = 1.0
 #: And this share of the depth that the receiver's slope gains across one texel. The GPU snaps vertices to a grid.
 SLOPE_SHARE = 0.1
 #: The steepest slope, as a tangent, that is followed. At the limit the plane would say nothing.

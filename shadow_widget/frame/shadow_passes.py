@@ -153,7 +153,10 @@ class ShadowPlan(Plan):
 
     def visibility(self, light: LightLayout, route: Route) -> str:
         name, scratch = f"{route.name}{light.name} visibility", {"scratch": route.refining}
-        own = self.screen(name, "visibility.frag", "R16F", texture=scratch, **self.inspect(light, route))
+        step = self.inspect(light, route)
+        # A lesson's visibility must be its picture's, acne and all.
+        step["defines"]["CENTRED"] = not (route.eye or self.layout.lesson)
+        own = self.screen(name, "visibility.frag", "R16F", texture=scratch, **step)
         split = self.layout.split
         if not split or light != self.layout.lights[self.layout.chosen]:
             return own

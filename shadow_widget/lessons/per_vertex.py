@@ -85,10 +85,10 @@ class PerVertexLesson(UnshadowedLesson):
     def _to_light(self) -> Any:
         return np.subtract(self.light.position, getattr(self.light, "target", 0))
 
-    def _changed(self, change: Any = None) -> None:
-        if change and self.lights and change.owner is self.light and change.name in ("position", "target"):
+    def _member_changed(self, change: Any) -> None:
+        if self.lights and change.owner is self.light and change.name in ("position", "target"):
             self.light_direction = self._to_light()
-        super()._changed(change)
+        super()._member_changed(change)
 
     def _passes(self, stage: Stage) -> Part:
         switches = (self.shading == "per_vertex", self.normal_transform == "model")

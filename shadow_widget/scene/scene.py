@@ -149,13 +149,13 @@ class Scene(Settings):
         old, new = members(change.old), members(change.new)
         self._release(old - new)
         for member in new - old:
-            member.observe(self._changed)
+            member.observe(self._member_changed)
             if isinstance(member, Viewpoint):
                 member._owner = weakref.ref(self)
 
     def _release(self, members: Iterable[Settings]) -> None:
         for member in members:
-            member.unobserve(self._changed)
+            member.unobserve(self._member_changed)
 
-    def _changed(self, change: Any = None) -> None:
-        """Called after a change to any member."""
+    def _member_changed(self, change: Any) -> None:
+        """Called after a change to a mesh, a light or the camera."""

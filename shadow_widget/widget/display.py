@@ -71,6 +71,9 @@ class Display(Scene, Connection):
             self._release([*self.meshes, *self.lights, self.camera])
         super().close()
 
+    def _member_changed(self, change: Any) -> None:
+        self._changed()
+
     # The frame. Lessons override the pieces.
 
     def _describe(self) -> Message:

@@ -35,7 +35,7 @@ class Truth:
         if kind == "SpotLight":
             judged &= to_light @ self.axis > np.cos(np.radians(self.light.field_of_view / 2 - 1))
         self.pixels, self.points = pixels[judged], points[judged]
-        self._origins = (points + 1e-5 * self.mesh.scale * normals)[judged]
+        self._origins = (points + 1e-6 * self.mesh.scale * normals)[judged]
         self.lit = self.lit_from(0)
 
     def _distances(self, origins, rays, faces):
