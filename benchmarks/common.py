@@ -29,7 +29,19 @@ def heading(title, *columns):
 
 
 def row(*cells):
-    print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) and cell < 100 else f"{cell:,.0f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
+    print(
+        "|",
+        " | ".join(
+            f"{cell:.3g}"
+            if isinstance(cell, float) and cell < 100
+            else f"{cell:,.0f}"
+            if isinstance(cell, float)
+            else str(cell)
+            for cell in cells
+        ),
+        "|",
+        flush=True,
+    )
 
 
 def bumpy_ball(triangles, seed=0):

@@ -61,10 +61,16 @@ class Theirs:
         import pythreejs as three
 
         def mesh(vertices, faces, normals):
-            given = {"position": vertices.astype("f4"), "normal": normals.astype("f4"), "index": faces.astype("u4").ravel()}
+            given = {
+                "position": vertices.astype("f4"),
+                "normal": normals.astype("f4"),
+                "index": faces.astype("u4").ravel(),
+            }
             attributes = {name: three.BufferAttribute(array, normalized=False) for name, array in given.items()}
             material = three.MeshPhongMaterial(color="tan")
-            return three.Mesh(three.BufferGeometry(attributes=attributes), material, castShadow=True, receiveShadow=True)
+            return three.Mesh(
+                three.BufferGeometry(attributes=attributes), material, castShadow=True, receiveShadow=True
+            )
 
         self.meshes = [mesh(*arrays) for arrays in meshes]
         frustum = three.OrthographicCamera(left=-8, right=8, bottom=-8, top=8, near=0.5, far=40)

@@ -46,7 +46,9 @@ def session(server, scene, library):
         page.wait_for_selector(".noUi-handle")
         page.wait_for_timeout(4000 if scene == "large" else 1000)
         for index, label in enumerate(SLIDERS):
-            times[label] = steps(page, lambda index=index: page.evaluate("index => timeToFrame(() => nudge(index))", index))
+            times[label] = steps(
+                page, lambda index=index: page.evaluate("index => timeToFrame(() => nudge(index))", index)
+            )
         times[DRAG] = drag(page)
         return times
 
@@ -70,7 +72,8 @@ def drag(page):
         nonlocal x
         x += 8
         page.evaluate("""() => { window.dragged = new Promise((resolve) =>
-            addEventListener("pointermove", () => resolve(timeToFrame(() => {}, 1)), { once: true, capture: true })); }""")
+            addEventListener("pointermove", () => resolve(timeToFrame(() => {}, 1)), { once: true, capture: true }));
+        }""")
         page.mouse.move(x, y)
         return page.evaluate("dragged")
 
@@ -81,7 +84,10 @@ def drag(page):
 
 def main(scenes=TARGETS, rounds=5):
     heading("Milliseconds in JupyterLab", "Scene", "Action", "pythreejs", "Ours", "Ratio", "Target", "")
-    with tempfile.TemporaryDirectory() as folder, closing(Server(folder, environment={"PYTHONPATH": str(ROOT)})) as server:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Server(folder, environment={"PYTHONPATH": str(ROOT)})) as server,
+    ):
         for scene in scenes:
             times = defaultdict(list)
             for _ in range(1 if scene == "many" else rounds):
@@ -90,7 +96,15 @@ def main(scenes=TARGETS, rounds=5):
                         times[library, action] += found
             for action, target in TARGETS[scene].items():
                 theirs, ours = (float(np.median(times[library, action])) for library in ("Theirs", "Ours"))
-                row(LABELS[scene], action, theirs, ours, ours / theirs, target, "met" if ours / theirs <= target else "MISSED")
+                row(
+                    LABELS[scene],
+                    action,
+                    theirs,
+                    ours,
+                    ours / theirs,
+                    target,
+                    "met" if ours / theirs <= target else "MISSED",
+                )
 
 
 if __name__ == "__main__":

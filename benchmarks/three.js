@@ -25,7 +25,9 @@ function build(described, chosenMaterial) {
   camera.position.set(...position);
   camera.up.set(...up);
   camera.lookAt(...target);
-  light = described.light.angle ? new THREE.SpotLight(0xffffff, 3, 0, described.light.angle, 0, 0) : new THREE.DirectionalLight();
+  light = described.light.angle
+    ? new THREE.SpotLight(0xffffff, 3, 0, described.light.angle, 0, 0)
+    : new THREE.DirectionalLight();
   light.position.set(...described.light.position);
   light.target.position.set(...described.light.target);
   light.castShadow = true;
@@ -38,7 +40,11 @@ function build(described, chosenMaterial) {
 window.leastWrong = (described, judged, lit, biases) => {
   const look = { side: THREE.DoubleSide, transparent: false, blending: THREE.NoBlending };
   build(described, new THREE.ShadowMaterial(look));
-  const [pixels, truth, image] = [new Uint32Array(bytes(judged)), new Uint8Array(bytes(lit)), new Uint8Array(4 * 640 * 480)];
+  const [pixels, truth, image] = [
+    new Uint32Array(bytes(judged)),
+    new Uint8Array(bytes(lit)),
+    new Uint8Array(4 * 640 * 480),
+  ];
   let least = Infinity;
   for (const side of [THREE.DoubleSide, THREE.BackSide]) {
     material.shadowSide = side;

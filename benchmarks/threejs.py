@@ -46,19 +46,31 @@ def describe(widget):
         depth = texel * near * far / (far - near) / distance**2
     else:
         slack = 0.001 * (far - near)
-        aim["frustum"] = {"left": left, "right": right, "bottom": bottom, "top": top, "near": near - slack, "far": far + slack}
+        aim["frustum"] = {
+            "left": left,
+            "right": right,
+            "bottom": bottom,
+            "top": top,
+            "near": near - slack,
+            "far": far + slack,
+        }
         texel = max(right - left, top - bottom) / 1024
         depth = texel / (far - near)
     distance = np.linalg.norm(np.subtract(camera.position, camera.target))
     eye = {"position": camera.position, "target": camera.target, "fov": camera.field_of_view}
     eye |= {"up": np.eye(3)["xyz".index(widget.up)].tolist(), "near": distance / 50, "far": 50 * distance}
-    meshes = [{"vertices": packed(v, "f4"), "faces": packed(m.faces, "u4")} for v, m in zip(placed, widget.meshes, strict=True)]
+    meshes = [
+        {"vertices": packed(v, "f4"), "faces": packed(m.faces, "u4")}
+        for v, m in zip(placed, widget.meshes, strict=True)
+    ]
     return {"meshes": meshes, "camera": eye, "light": aim}, texel, depth
 
 
 def tuned_error(page, widget, truth):
     """The percentage of wrong pixels at the best of 25 pairs of biases, and of two choices of casting faces."""
     described, texel, depth = describe(widget)
-    biases = [(-along * depth, across * texel) for along in (-0.5, 0, 0.5, 1.5, 4) for across in (0, 0.3, 0.7, 1.2, 2.5)]
+    biases = [
+        (-along * depth, across * texel) for along in (-0.5, 0, 0.5, 1.5, 4) for across in (0, 0.3, 0.7, 1.2, 2.5)
+    ]
     arguments = [described, packed(truth.pixels, "u4"), packed(truth.lit, "u1"), biases]
     return 100 * page.evaluate("given => leastWrong(...given)", arguments) / len(truth.pixels)

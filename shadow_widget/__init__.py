@@ -5,7 +5,7 @@
 """
 
 from . import matrices
-from .analysis.shadow_test import CannotCompute
+from .analysis import CannotCompute
 from .geometry.primitives import checker
 from .lessons import lesson
 from .link.readback import BrowserError

@@ -159,11 +159,9 @@ def frustum_corners(projection: ArrayLike, view: ArrayLike) -> Array:
 def unit_vectors(vectors: Array) -> Array:
     """Scale each vector along the last axis to length 1. Zero stays zero."""
     lengths = np.sqrt(dot(vectors, vectors))[..., None]
-    units: Array = vectors / np.where(lengths > 0, lengths, 1)
-    return units
+    return vectors / np.where(lengths > 0, lengths, 1)
 
 
 def dot(a: Array, b: Array) -> Array:
     """Dot products along the last axis."""
-    products: Array = np.einsum("...i,...i->...", a, b)
-    return products
+    return np.einsum("...i,...i->...", a, b)

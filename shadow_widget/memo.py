@@ -10,7 +10,9 @@ T = TypeVar("T")
 def _same(old: tuple[object, ...], new: tuple[object, ...]) -> bool:
     if len(old) != len(new):
         return False
-    return all(map(operator.is_, old, new)) or all(a is b or (type(a) is int and a == b) for a, b in zip(old, new, strict=True))
+    return all(map(operator.is_, old, new)) or all(
+        a is b or (type(a) is int and a == b) for a, b in zip(old, new, strict=True)
+    )
 
 
 class Memo(Generic[T]):

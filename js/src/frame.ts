@@ -10,7 +10,9 @@ export type Uniforms = Table<number | number[] | string>;
 
 export interface Geometry {
   attributes: Table<{ array: string; size: number; type: Constant }>;
+  /** 32-bit indices or, with `jumps`, 16-bit steps from each to the next, where -32768 stands for the next jump. */
   indices: string;
+  jumps?: string;
   count: number;
   mode: Constant;
 }
@@ -116,6 +118,8 @@ export interface Picture {
   panel?: string;
   /** `epoch` changes whenever Python sets the frame. */
   clock?: { frame: number; epoch: number; playing: boolean; rate: number; period: number };
+  /** Text in the saved PNG's base64, by which the live picture hides it. Absent: no PNG is wanted. */
+  mark?: string;
   /** The token of the last input that Python has taken in. */
   heard?: string;
 }
@@ -137,6 +141,11 @@ export interface Frame {
   legends: Table<Legend>;
   camera: Camera;
   picture: Picture;
+}
+
+/** Steps with nothing to draw are left out, and their programs never compiled. */
+export function stepsInUse(frame: Frame, pass: Pass): Step[] {
+  return pass.steps.filter(({ list }) => !list || frame.lists[list]?.length);
 }
 
 /** Applies a JSON merge patch (RFC 7386). What it leaves alone keeps its identity, which the caches rely on. */

@@ -2,16 +2,17 @@ import type { AnyModel } from "@anywidget/types";
 import { cameraUniforms } from "./camera";
 import { Clock } from "./clock";
 import type { Frame, Size, Uniforms } from "./frame";
-import { type Gpu, sharedGpu } from "./gpu/context";
+import { type Gpu, STILL, sharedGpu } from "./gpu/context";
 import { Executor } from "./gpu/executor";
 import type { Shot } from "./gpu/graph";
 import type { Target } from "./gpu/resources";
 import { ShaderError } from "./gpu/shader";
+import { complete, paced } from "./gpu/work";
+import { Keepsake } from "./keepsake";
 import { Link, type Request } from "./link";
 import { reply } from "./readback";
 
-/** Milliseconds of stillness before refinement starts, and off screen before GPU memory is given back. */
-const STILL = 250;
+/** Milliseconds off screen after which GPU memory is given back. */
 const ABSENT = 2000;
 /** Refinement first shows after this many samples, which is when it looks better than the quick frame. */
 const FIRST_SAMPLES = 8;
@@ -21,7 +22,8 @@ export interface Screen {
   /** Device pixels across, or 0 while it has no layout. */
   width: number;
   visible: boolean;
-  paint(picture: HTMLCanvasElement, range?: number[]): void;
+  /** Returns its own canvas. */
+  paint(picture: HTMLCanvasElement, range?: number[]): HTMLCanvasElement;
   complain(problem: string): void;
 }
 
@@ -32,7 +34,9 @@ export class Player {
   private clock: Clock;
   private executor?: Executor;
   private queued = false;
-  private shown?: { target: Target; holds?: string; screens: Screen[]; settled: boolean };
+  private keepsake: Keepsake;
+  /** The signatures of the quick picture and, once it is on screen, of the refined one. */
+  private shown?: { quick: string; refined?: string; screens: Screen[]; settled: boolean };
   private shownGeometries?: Frame["geometries"];
   private lastReport = "";
   private timer?: number;
@@ -44,6 +48,7 @@ export class Player {
   ) {
     this.link = new Link(model, (request) => this.read(request));
     this.clock = new Clock(this.link);
+    this.keepsake = new Keepsake(this.link);
     this.clock.follow();
     this.link.addEventListener("change", () => {
       this.clock.follow();
@@ -65,15 +70,17 @@ export class Player {
     this.queued = true;
     void this.job(true, async (executor, gpu) => {
       this.queued = false;
-      const shot = this.shot();
-      const { view } = this.link;
-      const target = complete(executor.draw(shot, shot.frame.views[view].texture));
-      const { shown } = this;
-      const same = shown?.target === target && shown.holds === target.holds;
-      if (same && [...this.screens].every((screen) => shown.screens.includes(screen))) return;
-      await gpu.finished();
-      this.paint(executor, shot, view, target);
-      this.shown = { target, holds: target.holds, screens: [...this.screens], settled: false };
+      const [shot, view] = [this.shot(), this.link.view];
+      const { texture, settled } = shot.frame.views[view];
+      const [quick, { shown }] = [executor.signature(shot, texture), this];
+      const same = shown?.quick === quick && [...this.screens].every((screen) => shown.screens.includes(screen));
+      if (same && (!shown.refined || shown.refined === (settled && executor.signature(shot, settled)))) {
+        shown.settled &&= !!shown.refined;
+        return;
+      }
+      this.paint(executor, shot, view, complete(executor.draw(shot, texture)));
+      this.shown = { quick, screens: [...this.screens], settled: false };
+      await gpu.finished(); // Holds the next frame back until this one is done.
       if (shot.frame.geometries !== this.shownGeometries) this.link.send({ type: "shown" });
       this.shownGeometries = shot.frame.geometries;
     }).catch(() => {
@@ -85,6 +92,7 @@ export class Player {
   rest(): void {
     clearTimeout(this.timer);
     cancelAnimationFrame(this.animation);
+    this.keepsake.schedule(this.queued);
     if (![...this.screens].some((screen) => screen.visible)) {
       this.timer = setTimeout(() => this.free(), this.screens.size ? ABSENT : STILL);
     } else if (this.clock.playing) {
@@ -102,16 +110,17 @@ export class Player {
       const { shown } = this;
       const [shot, view] = [this.shot(), this.link.view];
       const texture = shot.frame.views[view].settled;
-      if (!texture || !shown || gpu.waiting) return;
+      if (!texture || !shown || gpu.wanted) return;
       shown.settled = true; // Also if it fails, so that it is not tried for ever.
       const total = Math.max(...Object.values(shot.frame.passes).map((pass) => pass.repeat ?? 1));
       for (let samples = FIRST_SAMPLES; samples < 2 * total; samples *= 2) {
-        const target = await paced(gpu, executor.draw(shot, texture, samples), () => gpu.waiting > 0);
+        const target = await paced(gpu, executor.draw(shot, texture, samples), true);
         if (!target) {
           shown.settled = false;
           return;
         }
         this.paint(executor, shot, view, target);
+        shown.refined = executor.signature(shot, texture);
       }
       executor.freeScratch();
     }).catch(() => {});
@@ -125,10 +134,13 @@ export class Player {
     const { settled, texture: quick } = shot.frame.views[view];
     const texture = request.texture ?? settled ?? quick;
     this.job(true, async (executor, gpu) => {
-      const target = (await paced(gpu, executor.draw(shot, texture), () => false)) as Target;
+      const target = (await paced(gpu, executor.draw(shot, texture), false)) as Target;
       const pixels = executor.read(target, shot.frame.textures[texture].format !== "RGBA8");
       if (gpu.gl.isContextLost()) throw new Error("The browser lost its WebGL context.");
-      if (!request.texture && `${shot.size}` === `${this.size()}`) this.paint(executor, shot, view, target);
+      if (texture === settled && this.shown?.quick === executor.signature(shot, quick)) {
+        this.paint(executor, shot, view, target);
+        Object.assign(this.shown, { refined: executor.signature(shot, texture), settled: true });
+      }
       executor.freeScratch();
       return pixels;
     }).then(
@@ -140,6 +152,7 @@ export class Player {
   /** Runs GPU work in its turn. Whatever goes wrong is shown, and the last picture stays. */
   private async job<T>(urgent: boolean, work: (executor: Executor, gpu: Gpu) => Promise<T>): Promise<T> {
     clearTimeout(this.timer);
+    this.keepsake.schedule(true);
     let failure: Error | undefined;
     try {
       const gpu = sharedGpu();
@@ -159,7 +172,7 @@ export class Player {
   private ready(gpu: Gpu): Executor {
     if (!this.executor) {
       const restart = () => {
-        this.executor = new Executor(gpu);
+        [this.executor, this.shown] = [new Executor(gpu), undefined];
         this.refresh();
       };
       gpu.canvas.addEventListener("webglcontextrestored", restart, { signal: this.signal });
@@ -188,7 +201,7 @@ export class Player {
     if (typeof range === "string") range = [...executor.read(complete(executor.draw(shot, range)), true).data];
     const picture = executor.show(target);
     if (sharedGpu().gl.isContextLost()) return;
-    for (const screen of this.screens) screen.paint(picture, range);
+    for (const screen of this.screens) this.keepsake.painted(screen.paint(picture, range));
   }
 
   private free(): void {
@@ -203,10 +216,12 @@ export class Player {
     return [across, Math.max(1, Math.round((across * height) / width))];
   }
 
-  private shot(size = this.size(), extra: Uniforms = {}): Shot {
+  /** As it is on screen, or at the size that Python asks for. */
+  private shot(asked?: Size, extra: Uniforms = {}): Shot {
     const { frame, camera } = this.link;
+    const [size, shape] = [asked ?? this.size(), asked ?? frame.picture.size];
     const uniforms = {
-      ...cameraUniforms(camera, frame.picture.size),
+      ...cameraUniforms(camera, shape),
       u_resolution: size,
       u_frame: this.clock.frame,
       u_divider: this.link.divider ?? 0,
@@ -214,28 +229,4 @@ export class Player {
     };
     return { frame, size, uniforms };
   }
-}
-
-function complete<T>(work: Generator<void, T>): T {
-  for (;;) {
-    const { done, value } = work.next();
-    if (done) return value;
-  }
-}
-
-/** Feeds the GPU in batches of about 15 ms, so that the page stays responsive and `stop` takes effect at once. */
-async function paced<T>(gpu: Gpu, work: Generator<void, T | undefined>, stop: () => boolean): Promise<T | undefined> {
-  for (let batch = 1; !stop(); ) {
-    const start = performance.now();
-    for (let slice = 0; slice < batch; slice++) {
-      const { done, value } = work.next();
-      if (!done) continue;
-      await gpu.finished();
-      return stop() ? undefined : value;
-    }
-    await gpu.finished();
-    batch = performance.now() - start < 15 ? batch + 1 : Math.ceil(batch / 2);
-  }
-  work.return(undefined);
-  return undefined;
 }

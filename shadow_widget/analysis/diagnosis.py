@@ -71,7 +71,9 @@ class Diagnosis:
     def _summary(self) -> str:
         if self.ok:
             return f"Nothing to mend: {1 - self.wrong:.2%} of the lit side agrees with ray tracing."
-        return f"apply() makes these changes, and takes the wrong pixels from {self.wrong:.2%} to {self.wrong_after:.2%}."
+        return (
+            f"apply() makes these changes, and takes the wrong pixels from {self.wrong:.2%} to {self.wrong_after:.2%}."
+        )
 
     def __repr__(self) -> str:
         lines = [f"{f.title}. {_EXPLANATIONS[f.cause]} Set {f.advice}." for f in self.findings]
@@ -80,7 +82,7 @@ class Diagnosis:
     def _repr_html_(self) -> str:
         items = [
             f'<div style="border-left:4px solid {CAUSES[f.cause][1]};padding-left:10px;margin-bottom:8px">'
-            f"<b>{f.title}</b><br>{html.escape(_EXPLANATIONS[f.cause])}<br>Set <code>{html.escape(f.advice)}</code></div>"
+            f"<b>{f.title}</b><br>{_EXPLANATIONS[f.cause]}<br>Set <code>{html.escape(f.advice)}</code></div>"
             for f in self.findings
         ]
         return report(*items, self._summary())
@@ -93,7 +95,9 @@ def diagnose(errors: Errors) -> Diagnosis:
         return errors.share(errors.wrong_under(ShadowTest(errors.snapshot, light._copy(**changes))))
 
     # A bias counts in the frustum's depth range, so it cannot be kept when that changes.
-    automatic = {name: None for name in ("width", "height", "near", "far", "bias") if getattr(light, name, None) is not None}
+    automatic = {
+        name: None for name in ("width", "height", "near", "far", "bias") if getattr(light, name, None) is not None
+    }
     findings = []
     for cause, pixels in errors.causes.items():
         share = errors.share(pixels)

@@ -31,8 +31,7 @@ class Errors:
         self.wrong = self.wrong_under(self.test)
 
     def wrong_under(self, test: ShadowTest) -> Array:
-        wrong: Array = (test.visibility(self.surfaces) >= 0.5) != self.truth
-        return wrong
+        return (test.visibility(self.surfaces) >= 0.5) != self.truth
 
     def share(self, pixels: Array) -> float:
         """Of the judged pixels."""

@@ -54,8 +54,7 @@ class FaceSamples:
         self.hits = Hits(faces, triangles[faces], np.full(len(faces), body), points, normals, normals)
 
     def per_face(self, values: Array) -> Array:
-        means: Array = np.bincount(self._faces, values) / self._counts
-        return means
+        return np.bincount(self._faces, values) / self._counts
 
     def exposure(self, directions: Array, weights: Array, cosine: bool) -> Array:
         snapshot, hits = self.snapshot, self.hits

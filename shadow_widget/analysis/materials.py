@@ -16,20 +16,17 @@ def sample(image: Array, uv: Array, linear: bool = True, repeat: bool = True) ->
     def texel(right: int, up: int) -> Array:
         x, y = first[:, 0] + right, first[:, 1] + up
         x, y = (x % width, y % height) if repeat else (x.clip(0, width - 1), y.clip(0, height - 1))
-        found: Array = image[height - 1 - y, x] / 255
-        return found
+        return image[height - 1 - y, x] / 255
 
     if not linear:
         return texel(0, 0)
     across, along = np.hsplit(place - first, 2)
     low, high = (texel(0, up) * (1 - across) + texel(1, up) * across for up in (0, 1))
-    blended: Array = low * (1 - along) + high * along
-    return blended
+    return low * (1 - along) + high * along
 
 
 def _between(values: Array, corners: Array, weights: Array) -> Array:
-    blended: Array = np.einsum("nc,nck->nk", weights, values.take(corners, axis=0))
-    return blended
+    return np.einsum("nc,nck->nk", weights, values.take(corners, axis=0))
 
 
 def paint_at(mesh: Mesh, faces: Array, weights: Array) -> Array:

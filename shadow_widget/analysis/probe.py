@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Generator
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,9 @@ import numpy as np
 from ..matrices import Array, Vector, dot
 from ..scene.lights import Light
 from ..scene.mesh import Mesh
+from . import CannotCompute
 from .probe_plots import patch_plot, side_plot
-from .shadow_test import CannotCompute, ShadowTest
+from .shadow_test import ShadowTest
 from .snapshot import Snapshot
 from .tables import BAD, GOOD, report, table, text_table
 from .truth import in_cone, rays_to, shading_directions
@@ -69,7 +71,15 @@ class Probe:
     blocker_point: Vector | None = None
     gpu: GpuProbe | None = None
 
-    def __init__(self, snapshot: Snapshot, light: Light, x: int, y: int, refusal: str, fetch: Callable[["Probe"], Awaitable[None]]) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        light: Light,
+        x: int,
+        y: int,
+        refusal: str,
+        fetch: Callable[["Probe"], Awaitable[None]],
+    ) -> None:
         self.x, self.y, self.light = x, y, light
         self._stage, self._fetch, self._plots = snapshot.stage, fetch, ""
         self._lines: list[tuple[Array, Vector]] = []
@@ -78,7 +88,10 @@ class Probe:
             return
         points, body = surface.hits.points, int(surface.hits.bodies[0])
         self.mesh = snapshot.meshes[body] if body < len(snapshot.meshes) else None
-        self.mesh_name, self.triangle = snapshot.name(body), int(surface.hits.triangles[0] - snapshot.caster.firsts[body])
+        self.mesh_name, self.triangle = (
+            snapshot.name(body),
+            int(surface.hits.triangles[0] - snapshot.caster.firsts[body]),
+        )
         self.point = _tuple(snapshot.to_world(points[0]))
 
         test = ShadowTest(snapshot, light)
@@ -117,7 +130,9 @@ class Probe:
         hits = snapshot.blockers(snapshot.caster.lifted(surface.hits, direction), direction)
         direction = np.reshape(direction, 3)
         stop = float((hits.points[0] - start) @ direction) if len(hits.rays) else np.inf
-        self.traced_lit = not (surface.receives[0] and self.light.cast_shadow and stop < (np.inf if reach is None else length))
+        self.traced_lit = not (
+            surface.receives[0] and self.light.cast_shadow and stop < (np.inf if reach is None else length)
+        )
         if not self.traced_lit:
             body = int(hits.bodies[0])
             self.blocker, self.blocker_point = snapshot.name(body), _tuple(snapshot.to_world(hits.points[0]))
@@ -126,10 +141,17 @@ class Probe:
         # A ring just in front of the point, and a ray that starts at the ring, so that the pixel itself stays clear.
         radius = 6 * snapshot.pixel_size(start)
         angles = np.linspace(0, 2 * np.pi, 25)[:, None]
-        ring = start + 0.05 * (snapshot.eye - start) + radius * (np.cos(angles) * snapshot.axes[0] + np.sin(angles) * snapshot.axes[1])
+        ring = (
+            start
+            + 0.05 * (snapshot.eye - start)
+            + radius * (np.cos(angles) * snapshot.axes[0] + np.sin(angles) * snapshot.axes[1])
+        )
         marks = np.stack([ring[:-1], ring[1:]], 1)
         turn = min(stop, length)
-        ways = [(min(radius, turn), turn, (1.0, 0.75, 0.0) if self.traced_lit else (1.0, 0.25, 0.1)), (turn, length, (1.0, 0.75, 0.0))]
+        ways = [
+            (min(radius, turn), turn, (1.0, 0.75, 0.0) if self.traced_lit else (1.0, 0.25, 0.1)),
+            (turn, length, (1.0, 0.75, 0.0)),
+        ]
         segments = [(start + np.outer([near, far], direction)[None], color) for near, far, color in ways]
         self._lines = [(snapshot.to_world(ends), color) for ends, color in [*segments, (marks, (1.0, 0.25, 0.1))]]
 
@@ -153,7 +175,8 @@ class Probe:
         if self.lit is None:
             return f"{where}."
         why = "" if self.inside else " (it is outside the map)"
-        return f"{where} is {'lit' if self.lit else 'shadowed'}{why}, {'rightly' if self.lit == self.traced_lit else 'wrongly'}."
+        judgement = "rightly" if self.lit == self.traced_lit else "wrongly"
+        return f"{where} is {judgement} {'lit' if self.lit else 'shadowed'}{why}."
 
     def _rows(self) -> list[tuple[object, ...]]:
         if self.point is None:
@@ -162,7 +185,12 @@ class Probe:
         if gpu:
             ndc = 2 * np.array([*gpu["coordinate"], gpu["depth"]]) - 1
             gpu = gpu | {"ndc": ndc, "clip": np.append(ndc, 1) * gpu["w"]}
-        steps = {"World point": "point", "Light's clip space": "clip", "Divided by w": "ndc", "Texture coordinate": "coordinate"}
+        steps = {
+            "World point": "point",
+            "Light's clip space": "clip",
+            "Divided by w": "ndc",
+            "Texture coordinate": "coordinate",
+        }
         if self.inside:
             steps |= {"Texel": "texel", "Stored depth": "stored_depth", "Own depth": "depth", "Bias": "bias"}
         rows: list[tuple[object, ...]] = [("Triangle", f"{self.triangle} of {self.mesh_name}", "")]
@@ -180,8 +208,8 @@ class Probe:
         return f"{self._verdict()} {self.note.strip()}\n{self._table(text_table)}".strip()
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         color = "inherit" if self.lit is None else GOOD if self.lit == self.traced_lit else BAD
         title = f'<b style="color:{color}">{escape(self._verdict())}</b> {escape(self.note)}'
-        return report(title, self._table(table), f'<div style="display:flex;flex-wrap:wrap;gap:16px">{self._plots}</div>')
+        return report(
+            title, self._table(table), f'<div style="display:flex;flex-wrap:wrap;gap:16px">{self._plots}</div>'
+        )

@@ -35,11 +35,15 @@ def patch_plot(test: ShadowTest, receiver: Receivers) -> str:
     shapes = []
     for (column, row), grey, blocked in zip(cells.tolist(), greys.tolist(), blocks.tolist(), strict=True):
         x, y = column * _CELL, _HEIGHT - (row + 1) * _CELL
-        shapes.append(f'<path d="M{x} {y}h{_CELL}v{_CELL}h-{_CELL}z" fill="#{bytes([grey] * 3).hex()}" stroke="#8884"/>')
+        shapes.append(
+            f'<path d="M{x} {y}h{_CELL}v{_CELL}h-{_CELL}z" fill="#{bytes([grey] * 3).hex()}" stroke="#8884"/>'
+        )
         shapes += [f'<path d="M{x + 6} {y + 6}l5 5m0-5l-5 5" stroke="{BAD}" stroke-width="1.5"/>'] * blocked
     x, y = (receiver.texels[0] - corner) * _CELL
     middle = _REACH * _CELL
-    shapes.append(f'<path d="M{middle} {middle}h{_CELL}v{_CELL}h-{_CELL}z" fill="none" stroke="{ACCENT}" stroke-width="2"/>')
+    shapes.append(
+        f'<path d="M{middle} {middle}h{_CELL}v{_CELL}h-{_CELL}z" fill="none" stroke="{ACCENT}" stroke-width="2"/>'
+    )
     shapes.append(f'<circle cx="{x:.1f}" cy="{_HEIGHT - y:.1f}" r="3" fill="#000" stroke="#fff"/>')
     return _figure(_HEIGHT, "".join(shapes), f"The map; dark is near.<br>{_key(BAD, '✕', 'nearer than the point')}")
 
@@ -83,5 +87,10 @@ def side_plot(test: ShadowTest, receiver: Receivers) -> str:
         + f'<circle cx="{x}" cy="{y}" r="3" fill="currentColor"/>'
         + f'<circle cx="{x}" cy="{moved}" r="5" fill="none" stroke="{color}" stroke-width="2"/>'
     )
-    keys = _key("inherit", "—", "true surface") + _key(ACCENT, "—", "the map") + _key("inherit", "●", "the point") + _key(color, "○", "with bias")
+    keys = (
+        _key("inherit", "—", "true surface")
+        + _key(ACCENT, "—", "the map")
+        + _key("inherit", "●", "the point")
+        + _key(color, "○", "with bias")
+    )
     return _figure(_SIDE_WIDTH, drawing, f"Side on, light from above. Below the staircase is shadow.<br>{keys}")

@@ -23,8 +23,7 @@ def embree(vertices: Array, faces: Array) -> Engine:
 
     scene = EmbreeScene(robust=True)  # No ray slips between two triangles.
     TriangleMesh(scene, vertices, faces)
-    run: Engine = scene.run
-    return run
+    return scene.run
 
 
 def portable(vertices: Array, faces: Array) -> Engine:
@@ -84,7 +83,7 @@ class RayCaster:
         """The first hit of each ray among those that ``solid`` accepts. Directions have length 1."""
         directions = np.broadcast_to(directions, origins.shape)
         hits = self._hits(np.arange(len(origins)), origins, directions)
-        layers = []
+        layers: list[Hits] = []
         while solid and not (stopped := solid(hits)).all() and len(layers) < _MOST_LAYERS:
             layers.append(hits[stopped])
             through = hits[~stopped]
@@ -103,16 +102,14 @@ class RayCaster:
         # What matters is the rounding across the surface, so a wide floor at height 0 needs next to none.
         size = dot(np.abs(hits.normals), np.abs(hits.points) + np.abs(corner) + np.abs(hits.points - corner))
         size += 0.1 * np.abs(hits.points).sum(1) + 1e-6
-        lifted: Array = hits.points + hits.normals * np.copysign(CLEARANCE * size, dot(hits.normals, towards))[:, None]
-        return lifted
+        return hits.points + hits.normals * np.copysign(CLEARANCE * size, dot(hits.normals, towards))[:, None]
 
     def weights(self, hits: Hits) -> Array:
         """Each hit's (n, 3) share of its triangle's corners."""
         a, b, c = (corner - hits.points for corner in self.corners(hits.triangles))
         areas = np.stack([dot(np.cross(p, q), hits.normals) for p, q in ((b, c), (c, a), (a, b))], 1)
         total = areas.sum(1, keepdims=True)
-        weights: Array = areas / np.where(total == 0, 1, total)
-        return weights
+        return areas / np.where(total == 0, 1, total)
 
     def _hits(self, rays: Array, origins: Array, directions: Array) -> Hits:
         triangles = self.first(origins, directions)
@@ -130,4 +127,6 @@ class RayCaster:
         offsets, normals = dot(normals, a)[slots], normals.take(slots, axis=0)
         closing = dot(normals, directions)
         distances = np.maximum((offsets - dot(normals, origins)) / np.where(closing == 0, np.inf, closing), 0)
-        return Hits(rays[found], triangles, bodies[slots], origins + distances[:, None] * directions, normals, directions)
+        return Hits(
+            rays[found], triangles, bodies[slots], origins + distances[:, None] * directions, normals, directions
+        )

@@ -17,8 +17,7 @@ from .truth import in_cone, shading_directions
 
 def _smoothstep(start: float, end: float, values: Array) -> Array:
     shares = np.clip((values - start) / (end - start), 0, 1)
-    eased: Array = shares * shares * (3 - 2 * shares)
-    return eased
+    return shares * shares * (3 - 2 * shares)
 
 
 class Shading:
@@ -32,14 +31,14 @@ class Shading:
             if (normals := normals_at(mesh, faces, weights)) is not None:
                 self.normals[rows] = normals * np.where(dot(normals, self.normals[rows]) < 0, -1, 1)[:, None]
 
-    def _arrival(self, light: Light, shininess: float) -> tuple[Array, Array, Array, Array]:
-        """As columns: the light within its cone, n.l, the highlight, and the visibility."""
+    def _arrival(self, light: Light) -> tuple[Array, Array, Array, Array]:
+        """As columns: the light within its cone, n.l, n.h, and the visibility."""
         directions = shading_directions(self.snapshot, light, self.points)
         lambert = np.maximum(dot(self.normals, directions), 0)
-        highlight = np.maximum(dot(self.normals, unit_vectors(directions + self.to_eye)), 0) ** shininess * (lambert > 0)
+        cosine = np.maximum(dot(self.normals, unit_vectors(directions + self.to_eye)), 0)
         arriving = np.outer(light.intensity * in_cone(light, directions), rgb(light.color))
         visible = ShadowTest(self.snapshot, light).visibility(self.surfaces)
-        return arriving, lambert[:, None], highlight[:, None], visible[:, None]
+        return arriving, lambert[:, None], cosine[:, None], visible[:, None]
 
     def _finish(self, colors: Array, alpha: Array | float = 1.0) -> Array:
         """RGBA bytes over the background, multiplied by alpha as the GPU's are."""
@@ -52,11 +51,12 @@ class Shading:
         stage, ground = self.snapshot.stage, self.surfaces.hits.bodies >= len(self.snapshot.meshes)
         direct, unshadowed, gloss = np.zeros((3, *self.points.shape))
         for light in self.scene.lights:
-            arriving, lambert, highlight, visible = self._arrival(light, constants.SHININESS)
+            arriving, lambert, cosine, visible = self._arrival(light)
+            shine = cosine / (constants.SHININESS - (constants.SHININESS - 1) * cosine)
             arriving *= constants.DIRECT_LIGHT * _smoothstep(0, 0.2, lambert)
             unshadowed += arriving * lambert
             direct += arriving * (lambert * visible)
-            gloss += arriving * (visible * constants.GLOSS * highlight * ~ground[:, None])
+            gloss += arriving * (visible * constants.GLOSS * shine**2 * ~ground[:, None])
         even, above, headlight = constants.SKY
         sky = even + above * self.normals @ stage.up + headlight * dot(self.normals, self.to_eye) * ~ground
         ambient = np.outer(sky, rgb(self.scene.ambient))
@@ -73,10 +73,10 @@ class Shading:
     def lesson(self, fragment: str, shininess: float, slide: Array | None) -> Array:
         light, ambient = self.scene.light, np.array(rgb(self.scene.ambient))
         if fragment in ("unlit.frag", "lit.frag"):
-            arriving, lambert, highlight, visible = self._arrival(light, shininess)
+            arriving, lambert, cosine, visible = self._arrival(light)
             if fragment == "unlit.frag":
                 return self._finish(self.albedo * (ambient + (1 - ambient) * visible))
-            gloss = 0 if isinstance(light, DirectionalLight) else highlight
+            gloss = 0 if isinstance(light, DirectionalLight) else cosine**shininess * (lambert > 0)
             return self._finish(self.albedo * ambient + arriving * visible * (self.albedo * lambert + gloss))
         test = ShadowTest(self.snapshot, light)
         inside = test.coverage(0, self.points) > 0

@@ -8,14 +8,11 @@ from ..fitting import bias as automatic
 from ..frame.lights import on_gpu
 from ..matrices import Array, dot, transform_points, unit_vectors
 from ..scene.lights import Light
+from . import CannotCompute
 from .snapshot import Snapshot, Surfaces
 
 FOLLOWED_FILTERS = ("hard", "smooth")
 _NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
-
-
-class CannotCompute(NotImplementedError):
-    """Python cannot follow what the GPU does here, and will not guess."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,7 @@ class Receivers:
     slopes: Array
     #: The depth gained in one texel's width away from the light.
     texel_depths: Array
-    rounding: Array
+    room: Array
     facing: Array
 
 
@@ -71,8 +68,7 @@ class ShadowTest:
         missing = np.sort(keys[known[keys] == 0], axis=None)
         missing = missing[np.diff(missing, prepend=-1) > 0]
         known[missing] = 1 + self.depths_along(map, np.column_stack(np.divmod(missing, self.size)[::-1]) + 0.5)
-        depths: Array = known[keys] - 1
-        return depths
+        return known[keys] - 1
 
     def whole_map(self) -> Array:
         """Every map, laid out as ``read`` gives them."""
@@ -87,26 +83,28 @@ class ShadowTest:
         return image[::-1]
 
     def receive(self, map: int, points: Array, normals: Array) -> Receivers:
-        matrix, (projected, w) = self.matrices[map], self.project(map, points)
-        # Parallel rays have the same gradients everywhere.
-        rows = slice(None) if matrix[3, :3].any() else slice(1)
-        gradients = [(matrix[axis, :3] - projected[rows, axis, None] * matrix[3, :3]) / w[rows, None] for axis in range(3)]
-        lengths = np.column_stack([np.sqrt(dot(gradient, gradient)) for gradient in gradients])
-        u, v, z = (gradient / lengths[:, axis, None] for axis, gradient in enumerate(gradients))
-        facing = dot(normals, np.cross(u, v))
-        tangents = -np.column_stack([dot(normals, np.cross(v, z)), dot(normals, np.cross(z, u))])
-        tangents /= np.where(facing == 0, 1e-9, facing)[:, None]
-        texel_depths = lengths[:, 2:] / (self.size * lengths[:, :2])
-        slopes = tangents.clip(-automatic.STEEPEST, automatic.STEEPEST) * texel_depths
-        rounding = automatic.ROUNDING * (1 + np.sqrt(dot(points, points)) * lengths[:, 2])
-        return Receivers(map, projected[:, :2] * self.size, projected[:, 2], slopes, texel_depths.mean(1), rounding, facing)
+        frustum, (projected, w) = self.fit.maps[map], self.project(map, points)
+        n, window, distances = (
+            normals @ frustum.axes.T,
+            np.array([frustum.width, frustum.height]),
+            w * self.snapshot.stage.unit,
+        )
+        facing, texel_depths = n[:, 2], np.outer(frustum.depth_per_length(distances), window / self.size)
+        if frustum.perspective:
+            facing = facing - dot(n[:, :2], frustum.window[::2] + window * projected[:, :2])
+            texel_depths *= distances[:, None]
+        slopes = (n[:, :2] / (facing[:, None] + 1e-9)).clip(-automatic.STEEPEST, automatic.STEEPEST) * texel_depths
+        texel_depth, steepness = (
+            (texel_depths[:, 0] + texel_depths[:, 1]) / 2,
+            np.abs(slopes[:, 0]) + np.abs(slopes[:, 1]),
+        )
+        room = automatic.TEXELS * texel_depth + automatic.SLOPE_SHARE * steepness + automatic.ROUNDING
+        return Receivers(map, projected[:, :2] * self.size, projected[:, 2], slopes, texel_depth, room, facing)
 
     def biases(self, receivers: Receivers, offsets: Array) -> Array:
         if self.bias is not None:
             return np.full(offsets.shape[:-1], self.bias)
-        room = automatic.TEXELS * receivers.texel_depths + automatic.SLOPE_SHARE * np.abs(receivers.slopes).sum(1)
-        biases: Array = dot(receivers.slopes, offsets) - room * np.sqrt(np.maximum(dot(offsets, offsets), 1))
-        return biases - receivers.rounding
+        return dot(receivers.slopes, offsets) - receivers.room
 
     def taps(self, receivers: Receivers) -> tuple[Array, Array]:
         """The (taps, n, 2) centres of the texels that the filter reads, and their (taps, n) weights."""
@@ -125,9 +123,8 @@ class ShadowTest:
         stored = self.stored(receivers.map, centres)
         depths = receivers.depths + self.biases(receivers, centres - receivers.texels)
         if doubt:
-            depths += doubt * (np.abs(receivers.slopes).sum(1) / 16 + receivers.rounding)
-        lit: Array = (weights * ((stored >= 1) | (stored > depths))).sum(0)
-        return lit
+            depths += doubt * (np.abs(receivers.slopes).sum(1) / 16 + 2 * automatic.ROUNDING)
+        return (weights * ((stored >= 1) | (stored > depths))).sum(0)
 
     def visibility(self, surfaces: Surfaces, doubt: float = 0) -> Array:
         points, normals, stage = surfaces.hits.points, surfaces.normals, self.snapshot.stage

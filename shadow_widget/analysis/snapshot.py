@@ -21,7 +21,10 @@ def _bodies(stage: Stage) -> list[Body]:
     """The ground is a hair lower, so that a mesh's own floor wins where they meet, as it does on the GPU."""
     if not stage.ground:
         return stage.props
-    return [*stage.props, replace(stage.ground, matrix=translate(-1e-5 * stage.radius * stage.up) @ stage.ground.matrix)]
+    return [
+        *stage.props,
+        replace(stage.ground, matrix=translate(-1e-5 * stage.radius * stage.up) @ stage.ground.matrix),
+    ]
 
 
 def _ray_caster(scene: Scene, stage: Stage) -> RayCaster:
@@ -97,8 +100,7 @@ class Snapshot:
 
         def drawn(hits: Hits) -> Array:
             one_sided = self.textbook | (hits.bodies >= len(self.meshes))
-            solid: Array = self._not_holes(hits) & ~(one_sided & (dot(hits.normals, hits.directions) > 0))
-            return solid
+            return self._not_holes(hits) & ~(one_sided & (dot(hits.normals, hits.directions) > 0))
 
         hits = self.caster.cast(self.eye + self.near * ahead, unit_vectors(ahead), drawn)
         if (beyond := self.distance(hits.points) > self.far).any():
@@ -108,8 +110,7 @@ class Snapshot:
 
     def distance(self, points: Array) -> Array:
         """Along the camera's axis."""
-        distances: Array = (self.eye - points) @ self.axes[2]
-        return distances
+        return (self.eye - points) @ self.axes[2]
 
     def pixel_size(self, point: Array) -> float:
         return float(self.distance(point) * 2 * self._half_height / self.height)
@@ -143,9 +144,13 @@ class Snapshot:
                 return free
             hit = np.flatnonzero(~free)
             again = hit[~self._casts[np.searchsorted(self.caster.firsts, triangles[hit], "right") - 1]]
-            free[again] = self.unblocked(origins[again], np.broadcast_to(directions, origins.shape)[again], np.full(len(again), np.inf))
+            free[again] = self.unblocked(
+                origins[again], np.broadcast_to(directions, origins.shape)[again], np.full(len(again), np.inf)
+            )
             return free
         hits = self.blockers(origins, directions)
         free = np.ones(len(origins), bool)
-        free[hits.rays] = False if reach is None else dot(hits.points - origins[hits.rays], hits.directions) > reach[hits.rays]
+        free[hits.rays] = (
+            False if reach is None else dot(hits.points - origins[hits.rays], hits.directions) > reach[hits.rays]
+        )
         return free

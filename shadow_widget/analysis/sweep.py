@@ -2,7 +2,7 @@
 
 import io
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,7 +36,8 @@ class BiasSweep:
         from matplotlib.figure import Figure
 
         inks = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
-        with rc_context(dict.fromkeys(inks, _INK) | {"axes.spines.top": False, "axes.spines.right": False}):
+        style: Any = dict.fromkeys(inks, _INK) | {"axes.spines.top": False, "axes.spines.right": False}
+        with rc_context(style):
             figure = Figure(figsize=(6.2, 3), dpi=100, layout="constrained", facecolor="none")
             axes = figure.add_subplot(facecolor="none", xlabel="\N{MINUS SIGN}bias", ylabel="wrong pixels")
             for cause, shares in (("acne", self.acne), ("detached", self.detached)):
@@ -74,4 +75,5 @@ def sweep(errors: Errors, biases: ArrayLike | None) -> BiasSweep:
         wrong = errors.wrong_under(test) & avoidable
         shares.append((errors.share(wrong & errors.truth), errors.share(wrong & ~errors.truth)))
     test.bias = errors.light.bias
-    return BiasSweep(biases, *np.transpose(shares), current=errors.light.bias)
+    acne, detached = np.transpose(shares)
+    return BiasSweep(biases, acne, detached, errors.light.bias)

@@ -2,19 +2,21 @@
 
 import html
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 GOOD, BAD, ACCENT, FAINT = "#009e73", "#d55e00", "#3d9bd9", "#8889"
+_TABLE = "border-collapse:collapse;margin:4px 0;font:inherit;color:inherit;table-layout:auto"
 _CELL = "padding:2px 14px 2px 0;text-align:left;border:0;background:none;font-variant-numeric:tabular-nums"
 
 
-def number(value: object) -> str:
-    if value is None:
-        return ""
+def number(value: Any) -> str:
     if np.ndim(value):
-        return ", ".join(map(number, np.ravel(value).tolist()))  # type: ignore[call-overload]
-    return f"{round(value, 12) + 0:.6g}" if isinstance(value, float) and abs(value) < 1e5 else f"{value:.2f}" if isinstance(value, float) else str(value)
+        return ", ".join(map(number, np.ravel(value).tolist()))
+    if isinstance(value, float):  # Map coordinates are large, and their last digits matter.
+        return f"{round(value, 12) + 0:.6g}" if abs(value) < 1e5 else f"{value:.2f}"
+    return "" if value is None else str(value)
 
 
 def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -25,7 +27,7 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         return f'<tr style="background:none">{tags}</tr>'
 
     body = row(heading, f"font-weight:600;border-bottom:1px solid {FAINT}") + "".join(row(cells, "") for cells in rows)
-    return f'<table style="border-collapse:collapse;margin:4px 0;font:inherit;color:inherit;table-layout:auto">{body}</table>'
+    return f'<table style="{_TABLE}">{body}</table>'
 
 
 def text_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

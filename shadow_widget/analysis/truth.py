@@ -33,15 +33,13 @@ def shading_directions(snapshot: Snapshot, light: Light, points: Array) -> Array
 def in_cone(light: Light, directions: Array) -> Array:
     """The twin of cone.glsl."""
     (start, end), gap = cone(light), directions - axis(light)
-    share: Array = np.clip((end - dot(gap, gap) / 2) / (end - start), 0, 1)
-    return share
+    return np.clip((end - dot(gap, gap) / 2) / (end - start), 0, 1)
 
 
 def judged(snapshot: Snapshot, light: Light, surfaces: Surfaces) -> Array:
     """The surfaces on which a wrong shadow would show."""
     directions = shading_directions(snapshot, light, surfaces.hits.points)
-    shows: Array = (dot(surfaces.normals, directions) > FACING) & (in_cone(light, directions) > 0)
-    return shows
+    return (dot(surfaces.normals, directions) > FACING) & (in_cone(light, directions) > 0)
 
 
 def sees_light(snapshot: Snapshot, light: Light, surfaces: Surfaces, offset: Array | float = 0.0) -> Array:
@@ -60,11 +58,9 @@ def points_of_light(snapshot: Snapshot, light: Light, count: int) -> Array:
     if beam.all_round:
         height = 1 - 2 * share[:, None]
         radius = np.cbrt((0.5 + steps * math.sqrt(2)) % 1)[:, None]
-        ball: Array = beam.spread * radius * np.hstack([ring * np.sqrt(1 - height**2), height])
-        return ball
+        return beam.spread * radius * np.hstack([ring * np.sqrt(1 - height**2), height])
     across = look_at(beam.position, beam.target, snapshot.stage.up)[:2, :3]
-    disc: Array = beam.spread * np.sqrt(share)[:, None] * ring @ across
-    return disc
+    return beam.spread * np.sqrt(share)[:, None] * ring @ across
 
 
 def trace(snapshot: Snapshot, light: Light, samples: int) -> Array:
@@ -73,7 +69,9 @@ def trace(snapshot: Snapshot, light: Light, samples: int) -> Array:
         return snapshot.image(sees_light(snapshot, light, surfaces).astype(np.float32), np.nan)
     offsets = points_of_light(snapshot, light, samples)
     # Scout from the light's rim and middle, and spend the other rays only in and near the penumbra.
-    scouts = np.vstack([points_of_light(snapshot, light, 40 * _SCOUTS)[-_SCOUTS // 2 :], points_of_light(snapshot, light, _SCOUTS)])
+    scouts = np.vstack(
+        [points_of_light(snapshot, light, 40 * _SCOUTS)[-_SCOUTS // 2 :], points_of_light(snapshot, light, _SCOUTS)]
+    )
     with progress("Tracing", len(scouts) + samples) as step:
 
         def mean(chosen: Surfaces, offsets: Array) -> Array:

@@ -54,7 +54,9 @@ class Report:
         return f"{self._verdict()}\n{text_table(_HEADING, self._rows())}"
 
     def _repr_html_(self) -> str:
-        return report(f'<b style="color:{GOOD if self.ok else BAD}">{self._verdict()}</b>', table(_HEADING, self._rows()))
+        return report(
+            f'<b style="color:{GOOD if self.ok else BAD}">{self._verdict()}</b>', table(_HEADING, self._rows())
+        )
 
 
 def _percent(flags: Array) -> float:
@@ -68,8 +70,14 @@ def check_matrices(test: ShadowTest, gpu: Array) -> list[Check]:
     python = [test.light.texture_matrix if frustum is fit.main else frustum.texture_matrix for frustum in fit.maps]
     pairs = {
         "camera view matrix": (view, scale(1 / stage.unit) @ camera.view_matrix @ stage.world_from_gpu),
-        "camera projection matrix": (projection, camera._projection(stage, test.snapshot.width / test.snapshot.height) @ scale(stage.unit) / stage.unit),
-        "light texture matrix": (np.array(maps), np.array([on_gpu(m, f, stage) for m, f in zip(python, fit.maps, strict=True)])),
+        "camera projection matrix": (
+            projection,
+            camera._projection(stage, test.snapshot.width / test.snapshot.height) @ scale(stage.unit) / stage.unit,
+        ),
+        "light texture matrix": (
+            np.array(maps),
+            np.array([on_gpu(m, f, stage) for m, f in zip(python, fit.maps, strict=True)]),
+        ),
     }
     return [
         Check(name, "largest difference, relative", float(np.abs(theirs - ours).max() / np.abs(ours).max()), 1e-5)
@@ -83,7 +91,9 @@ def check_depths(name: str, gpu: Array, python: Array) -> Check:
     for axis in (0, 1):
         before, after = (np.abs(np.roll(python, shift, axis) - python) for shift in (1, -1))
         steps += np.maximum(before, after)
-    return Check(name, "% of values off by more than rounding", _percent(~(np.abs(gpu - python) <= 0.25 * steps + 2e-6)), 0.5)
+    return Check(
+        name, "% of values off by more than rounding", _percent(~(np.abs(gpu - python) <= 0.25 * steps + 2e-6)), 0.5
+    )
 
 
 def check_visibility(test: ShadowTest, gpu: Array) -> Check:

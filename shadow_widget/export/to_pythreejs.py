@@ -25,10 +25,19 @@ def to_pythreejs(scene: Scene) -> three.Renderer:
     children = [_mesh(mesh, stage) for mesh in scene._visible]
     if ground := stage.ground:
         shadows_only = scene.ground == "catcher"
-        material = three.ShadowMaterial(opacity=0.4) if shadows_only else three.MeshPhongMaterial(color=css(scene.ground_color), specular="black")
+        material = (
+            three.ShadowMaterial(opacity=0.4)
+            if shadows_only
+            else three.MeshPhongMaterial(color=css(scene.ground_color), specular="black")
+        )
         material.polygonOffset, material.polygonOffsetFactor, material.polygonOffsetUnits = True, 1, 4
-        attributes = {"position": _placed(stage, ground.shape.positions, ground.matrix), "normal": np.tile(stage.up, (4, 1))}
-        children.append(three.Mesh(_geometry(ground.shape.faces, attributes), material, name="ground", receiveShadow=True))
+        attributes = {
+            "position": _placed(stage, ground.shape.positions, ground.matrix),
+            "normal": np.tile(stage.up, (4, 1)),
+        }
+        children.append(
+            three.Mesh(_geometry(ground.shape.faces, attributes), material, name="ground", receiveShadow=True)
+        )
     for light in scene.lights:
         children += _light(light, scene, stage)
     children.append(three.AmbientLight(color=css(scene.ambient)))
@@ -44,7 +53,9 @@ def to_pythreejs(scene: Scene) -> three.Renderer:
     target = _point(stage, scene.camera.target)
     camera.lookAt(target)
     renderer = three.Renderer(
-        scene=three.Scene(children=[*children, camera], background=None if scene.background is None else css(scene.background)),
+        scene=three.Scene(
+            children=[*children, camera], background=None if scene.background is None else css(scene.background)
+        ),
         camera=camera,
         controls=[three.OrbitControls(controlling=camera, target=target)],
         width=scene.width,
@@ -67,8 +78,12 @@ def _point(stage: Stage, point: Any) -> tuple[float, ...]:
 
 
 def _geometry(faces: Array, attributes: dict[str, Array]) -> three.BufferGeometry:
-    buffers = {name: three.BufferAttribute(array.astype(np.float32), normalized=False) for name, array in attributes.items()}
-    return three.BufferGeometry(attributes=buffers, index=three.BufferAttribute(faces.astype(np.uint32).ravel(), normalized=False))
+    buffers = {
+        name: three.BufferAttribute(array.astype(np.float32), normalized=False) for name, array in attributes.items()
+    }
+    return three.BufferGeometry(
+        attributes=buffers, index=three.BufferAttribute(faces.astype(np.uint32).ravel(), normalized=False)
+    )
 
 
 def _mesh(mesh: Mesh, stage: Stage) -> three.Mesh:
@@ -82,9 +97,15 @@ def _mesh(mesh: Mesh, stage: Stage) -> three.Mesh:
     if (colors := given["a_color"]) is not None:
         attributes["color"], look["vertexColors"] = colors[:, :3] / 255, "VertexColors"
     if paint.texture is not None and (uv := given["a_texcoord"]) is not None:
-        sampling = {"magFilter": f"{mesh.texture_filter.title()}Filter", "wrapS": "RepeatWrapping", "wrapT": "RepeatWrapping"}
+        sampling = {
+            "magFilter": f"{mesh.texture_filter.title()}Filter",
+            "wrapS": "RepeatWrapping",
+            "wrapT": "RepeatWrapping",
+        }
         attributes["uv"], look["alphaTest"] = uv, paint.cutoff
-        look["map"] = three.DataTexture(paint.texture[::-1].copy(), format="RGBAFormat", type="UnsignedByteType", **sampling)
+        look["map"] = three.DataTexture(
+            paint.texture[::-1].copy(), format="RGBAFormat", type="UnsignedByteType", **sampling
+        )
     faces = faces.reshape(-1, 3)[:, :: int(np.prod(np.sign(mesh.scale)))]
     flags = {"castShadow": mesh.cast_shadow, "receiveShadow": mesh.receive_shadow}
     return three.Mesh(_geometry(faces, attributes), three.MeshPhongMaterial(**look), name=mesh.name, **flags)
@@ -101,18 +122,34 @@ def _light(light: Light, scene: Scene, stage: Stage) -> list[Any]:
     elif isinstance(light, SpotLight):  # Its shadow camera always covers the whole cone.
         whole = replace(beam, perspective=True, width=1, height=1)
         frustum = fit_window(whole, stage, frustum.view_matrix, fit.distance)
-    near, far = min(f.near for f in (frustum, *fit.maps[1:6 * beam.all_round])), max(f.far for f in (frustum, *fit.maps))
+    near, far = (
+        min(f.near for f in (frustum, *fit.maps[1 : 6 * beam.all_round])),
+        max(f.far for f in (frustum, *fit.maps)),
+    )
     planes = {"near": near / stage.unit, "far": far / stage.unit}
     per_length = 1 / (far - near) if beam.all_round else frustum.depth_per_length(fit.distance)
-    bias = -_BIAS_TEXELS * frustum.texel_size(light.map_size, fit.distance) * per_length if light.bias is None else light.bias
+    bias = (
+        -_BIAS_TEXELS * frustum.texel_size(light.map_size, fit.distance) * per_length
+        if light.bias is None
+        else light.bias
+    )
     if not isinstance(light, DirectionalLight | SpotLight):
         shadow = three.LightShadow(camera=three.PerspectiveCamera(fov=90, **planes), bias=bias, mapSize=size)
         return [three.PointLight(shadow=shadow, **common)]
     target = three.Object3D(position=_point(stage, light.target))
     if isinstance(light, SpotLight):
         angle = math.radians(light.field_of_view / 2)
-        shadow = three.LightShadow(camera=three.PerspectiveCamera(fov=light.field_of_view, **planes), bias=bias, mapSize=size)
-        return [three.SpotLight(target=target, shadow=shadow, angle=angle, penumbra=min(math.radians(10) / angle, 1), **common), target]
-    sides = {name: side / stage.unit for name, side in zip(("left", "right", "bottom", "top"), frustum.window, strict=True)}
+        shadow = three.LightShadow(
+            camera=three.PerspectiveCamera(fov=light.field_of_view, **planes), bias=bias, mapSize=size
+        )
+        return [
+            three.SpotLight(
+                target=target, shadow=shadow, angle=angle, penumbra=min(math.radians(10) / angle, 1), **common
+            ),
+            target,
+        ]
+    sides = {
+        name: side / stage.unit for name, side in zip(("left", "right", "bottom", "top"), frustum.window, strict=True)
+    }
     shadow = three.DirectionalLightShadow(camera=three.OrthographicCamera(**sides, **planes), bias=bias, mapSize=size)
     return [three.DirectionalLight(target=target, shadow=shadow, **common), target]

@@ -6,5 +6,5 @@ TEXELS = 1.0
 SLOPE_SHARE = 0.1
 #: The steepest slope, as a tangent, that is followed. At the limit the plane would say nothing.
 STEEPEST = 30.0
-#: What float32 loses on the way to a depth, relative to the numbers involved.
-ROUNDING = 4e-7
+#: What float32 may lose on the way to a depth.
+ROUNDING = 5e-7

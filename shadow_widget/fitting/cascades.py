@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def fit_cascades(beam: Beam, stage: Stage, whole: Frustum, sight: Sight) -> tupl
     ahead = np.subtract(sight.target, sight.position) / distance
     to_window = rotate(-whole.roll, (0, 0, 1)) @ whole.view_matrix
     cascades = []
-    for start, end in zip(splits, splits[1:], strict=False):
+    for start, end in pairwise(splits):
         # A sphere round the slice of the view is the same size however the camera turns. This one leaves out
         # the slice's far corners, which the next cascade covers, for texels that are a third smaller.
         middle = (start + end) / 2

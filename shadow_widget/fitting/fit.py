@@ -97,7 +97,7 @@ class ShadowFit:
 
 
 def fit_light(beam: Beam, stage: Stage, sight: Sight | None = None) -> ShadowFit:
-    points = stage.above_floor if 0 < len(stage.above_floor) and stage.floors else stage.casters
+    points = stage.above_floor if len(stage.above_floor) > 0 and stage.floors else stage.casters
     middle = (points.min(0) + points.max(0)) / 2 if len(points) else stage.centre
     distance = max(math.dist(middle, beam.position), 0.05 * stage.radius)
     if beam.all_round:

@@ -13,8 +13,7 @@ def _bearing(stage: Stage, azimuth: float, elevation: float) -> Array:
     front = -spare_up(stage.up)
     across, above = math.radians(azimuth), math.radians(elevation)
     level = math.cos(across) * front + math.sin(across) * np.cross(stage.up, front)
-    direction: Array = math.cos(above) * level + math.sin(above) * stage.up
-    return direction
+    return math.cos(above) * level + math.sin(above) * stage.up
 
 
 def place_sun(stage: Stage) -> tuple[Array, Array]:

@@ -3,9 +3,12 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from .. import matrices
 from ..matrices import Array
+
+Length = TypeVar("Length", float, Array)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,24 +33,27 @@ class Frustum:
         return self.window[3] - self.window[2]
 
     @cached_property
+    def _unroll(self) -> Array:
+        return matrices.rotate(-self.roll, (0, 0, 1))
+
+    @property
+    def axes(self) -> Array:
+        """The window's right, up and back, as rows."""
+        return self._unroll[:3, :3] @ self.view_matrix[:3, :3]
+
+    @cached_property
     def projection_matrix(self) -> Array:
         left, right, bottom, top = (side * (self.near if self.perspective else 1) for side in self.window)
         project = matrices.frustum if self.perspective else matrices.orthographic
-        return project(left, right, bottom, top, self.near, self.far) @ matrices.rotate(-self.roll, (0, 0, 1))
+        return project(left, right, bottom, top, self.near, self.far) @ self._unroll
 
     @cached_property
     def texture_matrix(self) -> Array:
         return matrices.texture_matrix(self.projection_matrix, self.view_matrix)
 
-    def distance(self, depth: Array) -> Array:
-        """How far along the light's axis a stored depth lies."""
-        if self.perspective:
-            return self.near * self.far / (self.far - depth * (self.far - self.near))
-        return self.near + depth * (self.far - self.near)
-
-    def depth_per_length(self, distance: float) -> float:
+    def depth_per_length(self, distance: Length) -> Length:
         """How much depth one unit along the light's axis is worth, at ``distance`` from the light."""
-        return (self.near * self.far / distance**2 if self.perspective else 1) / (self.far - self.near)
+        return (self.near * self.far / distance**2 if self.perspective else distance**0) / (self.far - self.near)
 
     def texel_size(self, map_size: int, distance: float) -> float:
         return math.hypot(self.width, self.height) / math.sqrt(2) / map_size * (distance if self.perspective else 1)

@@ -5,17 +5,17 @@ import math
 from ..fitting import bias
 from ..scene.lights import PCSS_REACH
 
-#: A surface's flags.
-RECEIVES, SLAB, GROUND = 1, 2, 4
-#: Mesh colours are kept in a texture with rows of this length.
-TINT_ROW = 1024
+#: How a surface takes shadows: not at all, as usual, or as a thick floor, which is dark where it is turned away.
+UNSHADOWED, SHADOWED, SLAB = 0, 1, 2
+#: Mesh colours are kept in a texture whose rows are 2 to this power long.
+TINT_BITS = 10
 
 #: Refinement's samples, and their number when a light has a size.
 SAMPLES, SOFT_SAMPLES = 32, 64
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 #: The built-in shading. With the default ambient light, a surface that faces the light shows its own colour.
-DIRECT_LIGHT, GLOSS, SHININESS = 0.78, 0.1, 48.0
+DIRECT_LIGHT, GLOSS, SHININESS = 0.78, 0.1, 32.0
 #: Ambient light's constant share, the share that follows "up", and the share that follows the camera.
 SKY = (0.72, 0.28, 0.3)
 

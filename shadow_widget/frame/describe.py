@@ -18,8 +18,7 @@ def describe_setting(scene: Scene, stage: Stage) -> Part:
     """The camera, the picture's size, the lights' handles, and the uniforms that shading needs."""
 
     def placed(point: object) -> list[float]:
-        numbers: list[float] = transform_points(stage.gpu_from_world, point).tolist()  # type: ignore[arg-type]
-        return numbers
+        return transform_points(stage.gpu_from_world, point).tolist()  # type: ignore[arg-type]
 
     part, camera = Part(), scene.camera
     part["camera"] = {
@@ -38,17 +37,17 @@ def describe_setting(scene: Scene, stage: Stage) -> Part:
         "u_ambient": list(rgb(scene.ambient)),
         "u_background": list(background(scene)),
         "u_up": stage.up.tolist(),
-        "u_catcher": int(scene.ground == "catcher"),
         **lights.shading_uniforms(scene.lights, stage),
     }
     if stage.ground:
+        uniforms["u_ground_id"] = len(stage.bodies)
         uniforms["u_ground_middle"] = placed(stage.ground.matrix[:3, 3])
         uniforms["u_ground_fade"] = [radii * stage.radius / stage.unit for radii in GROUND_FADE]
     part["uniforms"]["scene"] = uniforms
     return part
 
 
-def describe_shadows(scene: Scene, stage: Stage, lesson: str | None) -> Part:
+def describe_shadows(scene: Scene, stage: Stage, painted: bool, lesson: str | None) -> Part:
     """The passes, and each light's uniforms."""
     part = Part()
     named = {f"light {index}": light for index, light in enumerate(scene.lights)}
@@ -70,5 +69,19 @@ def describe_shadows(scene: Scene, stage: Stage, lesson: str | None) -> Part:
         part["uniforms"]["light's eye"] = lights.eye_uniforms(fit, stage, scene.width / scene.height)
     split = layouts.pop("split", None)
     clear = background(scene) if lesson else (0.0, 0.0, 0.0, 0.0)
-    part.add(shadow_plan(Layout(tuple(layouts.values()), chosen, split, scene.antialias, scene.refine, lesson, clear)))
+    part.add(
+        shadow_plan(
+            Layout(
+                tuple(layouts.values()),
+                chosen,
+                split,
+                scene.antialias,
+                scene.refine,
+                painted,
+                scene.ground,
+                lesson,
+                clear,
+            )
+        )
+    )
     return part

@@ -54,7 +54,14 @@ def shadow_uniforms(name: str, light: Light, fit: ShadowFit, stage: Stage) -> di
             "u_texture_matrix": columns(*(on_gpu(frustum.texture_matrix, frustum, stage) for frustum in fit.maps)),
             "u_map_planes": [plane / stage.unit for frustum in fit.maps for plane in (frustum.near, frustum.far)],
             "u_map_border": [edge for border in fit.borders for edge in border],
+            "u_map_axes": columns(*(frustum.axes for frustum in fit.maps)),
+            "u_map_window": [
+                n / (1 if beam.perspective else stage.unit)
+                for f in fit.maps
+                for n in (*f.window[::2], f.width, f.height)
+            ],
             "u_map_size": beam.map_size,
+            "u_texel_step": [1 / (tiles * beam.map_size) for tiles in fit.grid],
             "u_bias": beam.bias or 0,
             "u_filter_radius": light.filter_radius,
             "u_bleed_reduction": light.bleed_reduction,

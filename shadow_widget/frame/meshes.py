@@ -103,7 +103,7 @@ class MeshParts:
         if ground := stage.ground:
             geometry = part.geometry(ground.shape.faces, a_position=ground.shape.positions)
             # Seen from below it is not there, and a mesh's own floor wins where they meet.
-            draw = _draw(ground, stage, geometry, len(tints), constants.GROUND)
+            draw = _draw(ground, stage, geometry, len(tints))
             part["draws"]["ground"] = draw | {"cull": "BACK", "behind": True}
             tints.append(ground_color)
             lists["plain"].append("ground")
@@ -116,7 +116,7 @@ class MeshParts:
         inputs = (shape, shape.studied, mesh.normals, paint.uv, paint.colors)
         buffers, geometry = upload.geometry.get(inputs, lambda: self._geometry(mesh))
         upload.part = Part(buffers)
-        upload.draw = _draw(body, stage, geometry, number, constants.SLAB * stage.is_slab(body))
+        upload.draw = _draw(body, stage, geometry, number)
         upload.tint = tint(mesh)
         upload.kind = "cutout" if paint.cutoff else "plain" if paint.plain else "painted"
         if not paint.plain:
@@ -144,20 +144,21 @@ def _texture(mesh: Mesh, paint: Paint) -> tuple[Part, str]:
     return part, part.image(_WHITE if paint.texture is None else paint.texture, **_SAMPLING[mesh.texture_filter])
 
 
-def _draw(body: Body, stage: Stage, geometry: str, number: int, flags: int) -> Entry:
+def _draw(body: Body, stage: Stage, geometry: str, number: int) -> Entry:
     world = stage.gpu_from_world @ body.matrix
     normals = np.linalg.inv(world[:3, :3]).T
+    shadows = constants.SLAB if stage.is_slab(body) else constants.SHADOWED
     uniforms = {
         "u_world": columns(world),
         "u_normal_matrix": columns(normals / np.abs(normals).max()),
         "u_id": number,
-        "u_flags": flags | constants.RECEIVES * body.receives,
+        "u_shadows": shadows if body.receives else constants.UNSHADOWED,
     }
     return {"geometry": geometry, "uniforms": uniforms}
 
 
 def _table(tints: list[Vector]) -> Array:
-    width = min(len(tints), constants.TINT_ROW)
+    width = min(len(tints), 2**constants.TINT_BITS)
     table = np.ones((-(-len(tints) // width) * width, 4), np.float32)
     table[: len(tints), :3] = tints
     return table.reshape(-1, width, 4)[::-1]

@@ -19,6 +19,8 @@ _SECTIONS = (
     *("arrays", "geometries", "textures", "sources", "edits", "programs", "uniforms"),
     *("draws", "lists", "passes", "views", "legends", "camera", "picture"),
 )
+#: A step that stands for the next of the jumps.
+_JUMP = -(2**15)
 _names: dict[int, str] = {}
 
 
@@ -61,10 +63,21 @@ class Part(defaultdict[str, Entry]):
             for name, array in attributes.items()
             if array is not None
         }
-        geometry = {"attributes": described, "indices": self.array(indices), "count": indices.size, "mode": mode}
+        geometry = {"attributes": described, **self._indices(indices), "count": indices.size, "mode": mode}
         name = hashlib.sha1(repr(geometry).encode(), usedforsecurity=False).hexdigest()[:16]
         self["geometries"][name] = geometry
         return name
+
+    def _indices(self, indices: Array) -> Entry:
+        """Indices are most of a mesh's bytes. Where most are near the one before, 16-bit steps halve them."""
+        flat = indices.ravel()
+        steps = np.diff(flat, prepend=np.int32(0))
+        far = np.abs(steps) >= -_JUMP
+        if 2 * np.count_nonzero(far) >= len(flat):
+            return {"indices": self.array(indices)}
+        short = steps.astype(np.int16)
+        short[far] = _JUMP
+        return {"indices": self.array(short), "jumps": self.array(np.append(flat[far], np.int32(0)))}  # Never empty.
 
     def image(self, pixels: Array, **sampling: str) -> str:
         """A texture from RGBA bytes or floats, top row first."""
@@ -78,5 +91,4 @@ class Part(defaultdict[str, Entry]):
 
 def columns(*matrices: ArrayLike) -> list[float]:
     """Matrices in the order that GLSL reads them: column by column."""
-    numbers: list[float] = np.swapaxes(np.array(matrices), 1, 2).ravel().tolist()
-    return numbers
+    return np.swapaxes(np.array(matrices), 1, 2).ravel().tolist()

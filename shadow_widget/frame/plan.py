@@ -87,10 +87,13 @@ class Plan(Part):
         """A pass that runs ``fragment`` once for each pixel of a new texture, whose name it returns."""
         target = self.texture(name, format, size, **(texture or {}))
         steps = [self.step("screen.vert", fragment, **step), *then]
-        self.add_pass(name, steps, [target], clear=None, **({"repeat": repeat} if repeat else {}))
+        repeated: Entry = {"repeat": repeat} if repeat else {}
+        self.add_pass(name, steps, [target], clear=None, **repeated)
         return target
 
-    def copy(self, name: str, source: str, format: str, size: Size | None = None, repeat: int | None = None) -> str:
+    def copy_pass(
+        self, name: str, source: str, format: str, size: Size | None = None, repeat: int | None = None
+    ) -> str:
         """With ``repeat``, the mean of that many samples of ``source``."""
         return self.screen(name, "copy.frag", format, size, repeat=repeat, bind={"u_source": source})
 
@@ -101,5 +104,5 @@ class Plan(Part):
             picture = self.screen(f"{name} smoothed", "edges.frag", bind={"u_source": picture})
         if not samples:
             return {"texture": picture}
-        mean = self.copy(f"{name} mean", samples, "RGBA16F", repeat=count)
-        return {"texture": picture, "settled": self.copy(f"{name} settled", mean, "RGBA8")}
+        mean = self.copy_pass(f"{name} mean", samples, "RGBA16F", repeat=count)
+        return {"texture": picture, "settled": self.copy_pass(f"{name} settled", mean, "RGBA8")}

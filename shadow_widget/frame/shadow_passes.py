@@ -44,6 +44,9 @@ class Layout:
     split: LightLayout | None
     antialias: bool
     refine: bool
+    #: Whether any mesh has a texture or colours of its own.
+    painted: bool
+    ground: bool | str
     #: A lesson's fragment shader, and its background.
     lesson: str | None = None
     clear: tuple[float, ...] = CLEAR
@@ -139,7 +142,8 @@ class ShadowPlan(Plan):
 
     def surfaces(self, route: Route) -> Entry:
         """The samplers that hold what the camera sees."""
-        formats = {"positions": "RGBA32F", "face_normals": "RGBA32F", "normals": "RGB10_A2", "paints": "RGBA8"}
+        formats = {"positions": "RGBA32F", "face_normals": "RGB10_A2", "normals": "RGB10_A2"}
+        formats |= {"paints": "RGBA8"} if self.layout.painted else {}
         bind = {f"u_{key}": self.texture(route.eye + key, kind, scratch=route.jitter) for key, kind in formats.items()}
         depth = self.texture(f"{route.eye}depth buffer", "DEPTH_COMPONENT32F", scratch=route.jitter)
         steps = self.mesh_steps("mesh.vert", "surfaces.frag", {"JITTER": route.jitter}, groups=route.groups)
@@ -154,8 +158,7 @@ class ShadowPlan(Plan):
     def visibility(self, light: LightLayout, route: Route) -> str:
         name, scratch = f"{route.name}{light.name} visibility", {"scratch": route.refining}
         step = self.inspect(light, route)
-        # A lesson's visibility must be its picture's, acne and all.
-        step["defines"]["CENTRED"] = not (route.eye or self.layout.lesson)
+        step["defines"]["CENTRED"] = route.refining and not route.eye
         own = self.screen(name, "visibility.frag", "R16F", texture=scratch, **step)
         split = self.layout.split
         if not split or light != self.layout.lights[self.layout.chosen]:
@@ -167,7 +170,7 @@ class ShadowPlan(Plan):
         if not self.layout.refine:
             return self.visibility(light, Route())
         samples = self.visibility(light, Route(refining=True))
-        return self.copy(f"{light.name} visibility mean", samples, "R16F", repeat=self.layout.samples)
+        return self.copy_pass(f"{light.name} visibility mean", samples, "R16F", repeat=self.layout.samples)
 
     def picture(self, route: Route) -> str:
         layout, name, scratch = self.layout, f"{route.name}picture", {"scratch": route.refining}
@@ -182,9 +185,10 @@ class ShadowPlan(Plan):
                     "lines.vert", "lines.frag", defines={"JITTER": route.jitter, "KEPT": 0}, depth="LESS", **lines
                 )
             ]
-            depth = self.texture(f"{name} depth buffer", "DEPTH_COMPONENT24", renderbuffer=True, **scratch)
-            self.add_pass(name, steps, [self.texture(name, "RGBA8", **scratch)], depth, layout.clear)
+            depth = self.texture(f"{name} depth buffer", "DEPTH_COMPONENT24", renderbuffer=True, scratch=route.refining)
+            self.add_pass(name, steps, [self.texture(name, "RGBA8", scratch=route.refining)], depth, layout.clear)
             return name
+        lighting |= {"PAINTED": layout.painted, "GROUND": bool(layout.ground), "CATCHER": layout.ground == "catcher"}
         bind = self.surfaces(route)
         over = self.step("lines.vert", "lines.frag", defines={"JITTER": route.jitter, "KEPT": 1}, bind=bind, **lines)
         bind = bind | {f"u_visibility{i}": self.visibility(light, route) for i, light in enumerate(layout.lights)}

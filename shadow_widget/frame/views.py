@@ -23,7 +23,7 @@ def shadow_plan(layout: Layout) -> ShadowPlan:
     plan = ShadowPlan(layout)
     plan["views"]["shaded"] = {"label": "Shaded", **plan.finished_picture(Route())}
     plan.surfaces(Route())
-    plan.copy("read depth", "depth buffer", "R32F")
+    plan.copy_pass("read depth", "depth buffer", "R32F")
     for light in layout.lights:
         _add_readable(plan, light)
     if layout.lights:
@@ -33,8 +33,8 @@ def shadow_plan(layout: Layout) -> ShadowPlan:
 
 def _add_readable(plan: ShadowPlan, light: LightLayout) -> None:
     quick = plan.visibility(light, Route())
-    plan.copy(f"read {light.name} visibility", plan.settled_visibility(light), "R32F")
-    plan.copy(f"read {light.name} shadow_map", plan.shadow_map(light, Route()), "R32F", light.texture_size)
+    plan.copy_pass(f"read {light.name} visibility", plan.settled_visibility(light), "R32F")
+    plan.copy_pass(f"read {light.name} shadow_map", plan.shadow_map(light, Route()), "R32F", light.texture_size)
     rows = 2 + len(light.drawn)
     plan.screen(f"read {light.name} matrices", "matrices.frag", "RGBA32F", (4, rows), **plan.lookup(light, Route()))
     probe = plan.inspect(light, Route(), u_source=quick)

@@ -35,8 +35,7 @@ def outline(points: Array) -> Array:
     for axis in range(3):
         count = np.cumsum(grid, axis, dtype=np.int8)
         extreme &= (count == 1) | (count == count.take([-1], axis))
-    corners: Array = low + np.argwhere(extreme) * cell
-    return corners
+    return low + np.argwhere(extreme) * cell
 
 
 class Floor(NamedTuple):

@@ -16,7 +16,7 @@ class Primitive(NamedTuple):
 
 
 def _frozen(vertices: Array, faces: Array, normals: Array, uv: Array) -> Primitive:
-    arrays = [
+    arrays: list[Array] = [
         np.array(vertices.reshape(-1, 3), dtype=np.float64),
         np.array(faces.reshape(-1, 3), dtype=np.int32),
         np.array(normals.reshape(-1, 3), dtype=np.float32),

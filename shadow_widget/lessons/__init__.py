@@ -13,7 +13,8 @@ NAMES = (*STEPS, "per_vertex", "torus_normals", "torus_depth")
 def lesson(name: str, **options: Any) -> ShadowWidget:
     """A widget that is set up as one step of the course. ``options`` set its traits.
 
-    - Shadows: ``"projection"`` (give it ``image=``), ``"depth"``, ``"basic"``, ``"bias"``, ``"spot"``, ``"directional"``.
+    - Shadows: ``"projection"`` (give it ``image=``), ``"depth"``, ``"basic"``, ``"bias"``,
+      ``"spot"``, ``"directional"``.
     - Lighting: ``"per_vertex"``.
     - Framebuffers: ``"torus_normals"``, ``"torus_depth"``.
     """

@@ -1,11 +1,10 @@
 """What all lessons share."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from traitlets import Enum
 
-from ..analysis.shadow_test import CannotCompute
-from ..analysis.snapshot import Snapshot
+from ..analysis import CannotCompute
 from ..widget.shadow_widget import ShadowWidget
 
 
@@ -24,7 +23,7 @@ class UnshadowedLesson(Lesson):
 
     view = Enum(["shaded"], "shaded", help="What the picture shows.")
 
-    def _snapshot(self) -> Snapshot:
+    def _snapshot(self) -> NoReturn:
         raise CannotCompute("This lesson has no shadows to compute. Its notebook predicts its colours in numpy.")
 
     def _live_probe(self) -> None:

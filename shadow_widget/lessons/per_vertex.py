@@ -129,5 +129,5 @@ def _plan(per_vertex: bool, wrong: bool, clear: tuple[float, ...], antialias: bo
     samples = picture("jittered", True) if antialias and refine else None
     textures = plan.finish("picture", picture("picture", False), antialias, samples, constants.SAMPLES)
     plan["views"]["shaded"] = {"label": "Shaded", **textures}
-    plan.copy("read depth", "picture depth", "R32F")
+    plan.copy_pass("read depth", "picture depth", "R32F")
     return plan

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from traitlets import validate
 
-from ..analysis.shading import Shading
 from ..fitting.stage import Stage
 from ..frame.parts import Part
 from ..matrices import Array
@@ -17,6 +16,7 @@ from ..scene.traits import Image, Number, refusal, rgb
 from .base import Lesson
 
 if TYPE_CHECKING:
+    from ..analysis.shading import Shading
     from ..widget.controls import Range
 
 _MAP = {"width": 1, "height": 1, "near": 0.5, "far": 10, "map_size": 512, "filter": "hard"}
@@ -70,7 +70,7 @@ class ShadowLesson(Lesson):
     def _slide(self) -> Array | None:
         return None
 
-    def _shade(self, shading: Shading) -> Array:
+    def _shade(self, shading: "Shading") -> Array:
         return shading.lesson(str(self._lesson), self.shininess, self._slide())
 
     def _usual_controls(self) -> tuple[str, ...]:

@@ -144,12 +144,12 @@ class TorusLesson(UnshadowedLesson):
         )
         plan.add_pass("screen", [step], [plan.texture("screen", "RGBA8")], after=["torus"])
         plan["views"]["shaded"] = {"label": "Shaded", **plan.finish("screen", "screen", self.antialias)}
-        plan.copy("read depth", depth, "R32F")
+        plan.copy_pass("read depth", depth, "R32F")
         plan["passes"]["read depth"]["after"] = ["torus"]
         return plan
 
     def _overlays(self, meshes: tuple[Mesh, ...], stage: Stage) -> Part:
-        part = Part()
+        part = super()._overlays(meshes, stage)
         clock = {"frame": self.frame, "epoch": self._epoch, "playing": self.playing, "rate": 60, "period": _PERIOD}
         part["picture"].update(clock=clock, notes=explain(self))
         return part

@@ -22,8 +22,8 @@ def explain(lab: "TorusLesson") -> list[str]:
     """The browser's verdict, then the cause and the cure of whatever looks wrong."""
     if lab.shader_error:
         lacks = not lab.precision_line and "torus.frag" not in lab.shaders.edited
-        cause = "Floats have no default precision in a fragment shader, even unused ones. Put the precision line back."
-        return [cause] * lacks
+        cure = "Floats have no default precision in a fragment shader, even unused ones. Put the precision line back."
+        return [cure] * lacks
     if lab.framebuffer_status is None:
         return []
     verdict = f"{lab.framebuffer_status} · {lab.gl_error}"

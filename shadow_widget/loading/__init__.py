@@ -16,8 +16,7 @@ def load(source: Any) -> list[Mesh]:
 
     Files may be OBJ, STL, PLY, OFF, glTF or GLB. One that cannot be used raises ``LoadError``.
     """
-    meshes: list[Mesh] = gather(source)["meshes"]
-    return meshes
+    return gather(source)["meshes"]
 
 
 def gather(source: Any) -> dict[str, Any]:

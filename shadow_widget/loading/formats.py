@@ -29,7 +29,6 @@ def _stl_size(data: bytes) -> int:
 
 def read_stl(data: bytes, assets: Assets) -> Any:
 
-
     # A binary header may start with "solid" too, but text has no zero bytes.
     if b"\0" in data[:2000] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
         if len(data) < _stl_size(data):
@@ -53,7 +52,6 @@ def read_stl(data: bytes, assets: Assets) -> Any:
 
 def read_ply(data: bytes, assets: Assets) -> Any:
 
-
     if end := re.search(rb"end_header[ \t]*(\r\n|\n|\r)", data) if b"binary_" in data[:100] else None:
         data = (tidy(data[: end.start()]).strip() + "\nend_header\n").encode() + data[end.end() :]
     else:
@@ -75,14 +73,15 @@ def read_ply(data: bytes, assets: Assets) -> Any:
     polygons = loaded["faces"]
     lengths = np.full(len(polygons), polygons.shape[1])
     if isinstance(rows := elements["face"]["data"], dict):
-        lengths = np.array([len(ring) for ring in rows.get("vertex_indices", rows.get("vertex_index"))])
+        lengths = np.array(
+            [len(ring) for ring in rows["vertex_indices" if "vertex_indices" in rows else "vertex_index"]]
+        )
     mesh = Trimesh(**loaded, process=False)
     mesh.faces = mend_fans(np.asarray(mesh.vertices), np.asarray(mesh.faces), lengths)
     return mesh
 
 
 def read_off(data: bytes, assets: Assets) -> Any:
-
 
     text = re.sub("#.*", "", tidy(data))
     if not (header := re.match(r"\s*(C?OFF)\s*(\d+) (\d+).*", text, re.IGNORECASE)):
@@ -100,7 +99,6 @@ def read_off(data: bytes, assets: Assets) -> Any:
 
 
 def read_gltf(data: bytes, assets: Assets) -> Any:
-
 
     binary = data[:4] == b"glTF"
     if binary and len(data) < (promised := int.from_bytes(data[8:12], "little")):

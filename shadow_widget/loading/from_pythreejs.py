@@ -30,7 +30,10 @@ def convert_scene(source: Any) -> dict[str, Any]:
     settings: dict[str, Any] = {"meshes": []}
     left_out: list[str] = []
     # three.js casts nothing until it is told to. A scene that never told it has not chosen that.
-    flags = {flag: any(getattr(node, flag) for node in nodes if isinstance(node, three.Mesh)) for flag in ("castShadow", "receiveShadow")}
+    flags = {
+        flag: any(getattr(node, flag) for node in nodes if isinstance(node, three.Mesh))
+        for flag in ("castShadow", "receiveShadow")
+    }
     lights_chosen = any(node.castShadow for node in nodes if type(node) in _LIGHTS)
     lights, ambient = [], []
     for node, (world, shown) in nodes.items():
@@ -44,10 +47,16 @@ def convert_scene(source: Any) -> dict[str, Any]:
             lights.append((node, light))
         elif isinstance(node, three.AmbientLight | three.HemisphereLight) and shown:
             ambient.append(node.intensity * np.array(rgb(node.color)))
-        elif shown and not isinstance(node, three.Mesh | three.Camera) and type(node) not in (three.Object3D, three.Group, three.Scene):
+        elif (
+            shown
+            and not isinstance(node, three.Mesh | three.Camera)
+            and type(node) not in (three.Object3D, three.Group, three.Scene)
+        ):
             left_out.append(_label(node))
     if not settings["meshes"]:
-        raise LoadError(f"The pythreejs {type(source).__name__} holds no mesh that can be carried over. {'; '.join(left_out)}")
+        raise LoadError(
+            f"The pythreejs {type(source).__name__} holds no mesh that can be carried over. {'; '.join(left_out)}"
+        )
 
     lights.sort(key=lambda pair: not pair[1].cast_shadow)
     left_out += [f"{_label(node)}, past the limit of {limits.LIGHTS} lights" for node, _ in lights[limits.LIGHTS :]]
@@ -124,7 +133,9 @@ def _light(node: Any, world: Array, nodes: dict[Any, tuple[Array, bool]], left_o
     settings: dict[str, Any] = {"position": world[:3, 3], "color": node.color, "intensity": node.intensity}
     if not isinstance(node, three.PointLight):
         aim = node.target  # Without a browser, an unset target and shadow are placeholders.
-        settings["target"] = (nodes[aim][0] if aim in nodes else _local(aim))[:3, 3] if isinstance(aim, three.Object3D) else np.zeros(3)
+        settings["target"] = (
+            (nodes[aim][0] if aim in nodes else _local(aim))[:3, 3] if isinstance(aim, three.Object3D) else np.zeros(3)
+        )
         if np.array_equal(settings["position"], settings["target"]):  # three.js starts a light one unit up.
             settings["position"] = np.add(settings["position"], (0, 1, 0))
     if isinstance(node, three.SpotLight):
@@ -142,13 +153,14 @@ def _light(node: Any, world: Array, nodes: dict[Any, tuple[Array, bool]], left_o
             shift = np.array([box.left + box.right, box.bottom + box.top]) / 2 @ axes
             settings |= {"width": abs(box.right - box.left), "height": abs(box.top - box.bottom)}
             settings |= {end: settings[end] + shift for end in ("position", "target")}
-    light: Light = _LIGHTS[type(node)](**settings)
-    return light
+    return _LIGHTS[type(node)](**settings)
 
 
 def _camera(eye: Any, world: Array, renderer: Any) -> Camera:
     position = world[:3, 3]
-    orbits = [c.target for c in (renderer.controls if renderer else ()) if hasattr(c, "target") and c.controlling is eye]
+    orbits = [
+        c.target for c in (renderer.controls if renderer else ()) if hasattr(c, "target") and c.controlling is eye
+    ]
     target = np.array(orbits[0] if orbits else (0, 0, 0), float)
     # lookAt() leaves no trace, so an unturned camera is taken to look at the origin.
     if np.array_equal(position, target) or not (orbits or np.allclose(world[:3, :3], np.eye(3))):

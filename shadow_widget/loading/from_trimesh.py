@@ -18,7 +18,7 @@ def convert(source: Any, name: str = "", linear_colors: bool = False) -> list[Me
     placed = [(name or source.metadata.get("name", ""), np.eye(4), source)]
     if isinstance(source, trimesh.Scene):
         nodes = [(node, *source.graph[node]) for node in source.graph.nodes_geometry]
-        placed = [(len(nodes) == 1 and name or node, matrix, source.geometry[key]) for node, matrix, key in nodes]
+        placed = [((len(nodes) == 1 and name) or node, matrix, source.geometry[key]) for node, matrix, key in nodes]
     meshes, others, images = [], [], {}  # type: ignore[var-annotated]
     for label, matrix, part in placed:
         if not isinstance(part, trimesh.Trimesh) or not len(part.faces):

@@ -25,12 +25,17 @@ def arrays(geometry: Any) -> dict[str, Array] | None:
         return _buffer(geometry) if hasattr(geometry, "attributes") else _listed(geometry)
     if kind == "Box":
         box = primitives.cube(1.0)._asdict()
-        return box | {"vertices": box["vertices"] * (geometry.width, geometry.height, geometry.depth), "uv": 1 - box["uv"]}
+        return box | {
+            "vertices": box["vertices"] * (geometry.width, geometry.height, geometry.depth),
+            "uv": 1 - box["uv"],
+        }
     if kind == "Sphere":
         ball = primitives.sphere(geometry.radius, geometry.widthSegments, geometry.heightSegments)._asdict()
         return ball | {"uv": ball["uv"] * (1, -1) + (-0.5, 1)}
     if kind == "Torus":
-        return primitives.torus(geometry.radius, geometry.tube, geometry.tubularSegments, geometry.radialSegments)._asdict()
+        return primitives.torus(
+            geometry.radius, geometry.tube, geometry.tubularSegments, geometry.radialSegments
+        )._asdict()
     if kind == "Plane":
         sheet = primitives.plane(geometry.width, geometry.height)
         return {"vertices": sheet.vertices @ _Y_FROM_Z[:3, :3], "faces": sheet.faces, "uv": sheet.uv * (1, -1) + (0, 1)}
@@ -48,7 +53,10 @@ def arrays(geometry: Any) -> dict[str, Array] | None:
 
 
 def _plain(mesh: Any, matrix: Array | None = None) -> dict[str, Array]:
-    return {"vertices": mesh.vertices if matrix is None else transform_points(matrix, mesh.vertices), "faces": mesh.faces}
+    return {
+        "vertices": mesh.vertices if matrix is None else transform_points(matrix, mesh.vertices),
+        "faces": mesh.faces,
+    }
 
 
 def _buffer(geometry: Any) -> dict[str, Array] | None:

@@ -125,6 +125,16 @@ class Color(_Converted[T]):
         return value
 
 
+class _Array(_Converted[Any]):
+    def set(self, obj: HasTraits, value: Any) -> None:
+        """traitlets would compare the old array with the new one, element by element, only to give up."""
+        name = str(self.name)
+        old, new = obj._trait_values.get(name), self._validate(obj, value)
+        obj._trait_values[name] = new
+        if new is not old:
+            obj._notify_trait(name, old, new)
+
+
 def _frozen(array: Array, dtype: type[np.generic]) -> Array:
     """A read-only copy, so that neither side's later edits can go unseen. One of ours is passed through."""
     if array.dtype != dtype or array.flags.writeable or array.base is not None or not array.flags.c_contiguous:
@@ -140,7 +150,7 @@ def _numbers(value: Any) -> Array:
     return array
 
 
-class Rows(_Converted[Any]):
+class Rows(_Array):
     """A table of finite numbers with one row for each vertex or face."""
 
     def __init__(self, columns: int, dtype: type[np.generic], help: str, *, row: str = "row") -> None:
@@ -165,7 +175,7 @@ class Rows(_Converted[Any]):
         return _frozen(array, self.dtype)
 
 
-class Values(_Converted[Any]):
+class Values(_Array):
     info_text = "an array of shape (n,), with NaN where there is no value"
 
     def convert(self, value: Any) -> Array:
@@ -186,7 +196,7 @@ def _rgba_bytes(array: Array) -> Array:
     return _frozen(array, np.uint8)
 
 
-class Colors(_Converted[Any]):
+class Colors(_Array):
     info_text = "an array of shape (n, 3) or (n, 4), of floats from 0 to 1 or whole numbers from 0 to 255"
 
     def convert(self, value: Any) -> Array:
@@ -196,7 +206,7 @@ class Colors(_Converted[Any]):
         return _rgba_bytes(array)
 
 
-class Image(_Converted[Any]):
+class Image(_Array):
     info_text = (
         "an image file, a PIL image, or an array of shape (h, w), (h, w, 3) or (h, w, 4) "
         "of floats from 0 to 1 or whole numbers from 0 to 255"

@@ -2,18 +2,17 @@
 
 import html
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import ipywidgets as ui
 import numpy as np
-from traitlets import Bool, Enum, HasTraits, TraitError
+from traitlets import Bool, Enum, TraitError
 
 from .. import limits
 from ..scene.lights import Light
-from ..scene.scene import Scene
 from ..scene.traits import Color, Number, Triple, css
+from .paths import SettingPath
 from .shaders import Uniforms
 
 Range = tuple[float, ...]
@@ -30,6 +29,11 @@ _RANGES: dict[str, Range] = {
 }
 
 
+class _Controls(ui.Box):
+    def _ipython_display_(self) -> None:
+        self.children[0]._display(self)
+
+
 def build(widget: Any, names: Sequence[str], ranges: Mapping[str, Range]) -> ui.Box:
     settings = [_Setting(widget, name) for name in names]
     panel = _Panel()
@@ -40,7 +44,7 @@ def build(widget: Any, names: Sequence[str], ranges: Mapping[str, Range]) -> ui.
         given = [ranges.get(f"{setting.path}.{axis}") or ranges.get(setting.path) for axis in "xyz"]
         panel.add(setting, given)
     column = _styled(ui.VBox([*panel.rows, panel.refusal]), "sw-settings")
-    return _styled(ui.Box([widget, column]), "sw-controls")
+    return _styled(_Controls([widget, column]), "sw-controls")
 
 
 def _styled(widget: Any, name: str) -> Any:
@@ -48,38 +52,20 @@ def _styled(widget: Any, name: str) -> Any:
     return widget
 
 
-class _Setting:
-    """The trait, and perhaps one of its components, that a path names."""
+class _Setting(SettingPath):
+    """A setting, with what a control needs to know of it."""
 
-    def __init__(self, scene: Scene, path: str) -> None:
-        self.scene = scene
-        self.path, _, last = path.rpartition(".")
-        self.axis = "xyz".index(last) if self.path and last in ("x", "y", "z") else None
-        if self.axis is None:
-            self.path = path
-        *steps, self.name = re.findall(r"-?\w+", self.path) or [""]
-        owner: Any = scene
-        try:
-            for step in steps:
-                owner = owner[int(step)] if step.lstrip("-").isdigit() else getattr(owner, step)
-            self.trait = owner.traits()[self.name]
-        except (AttributeError, IndexError, KeyError, TypeError):
-            hint = owner._unknown(self.name) if hasattr(owner, "_unknown") else "Paths look like 'light.bias'."
-            raise ValueError(f"There is no setting {path!r}. {hint}") from None
-        self.owner: HasTraits = owner
-        self.is_vector = isinstance(self.trait, Triple) or (
-            isinstance(owner, Uniforms) and np.shape(self.value) == (3,)
-        )
-        group = " ".join(steps).capitalize()
-        self.heading = f"{group} {self.label}".strip().capitalize() if self.is_vector else group or "Picture"
+    @property
+    def is_vector(self) -> bool:
+        return isinstance(self.trait, Triple) or (isinstance(self.owner, Uniforms) and np.shape(self.value) == (3,))
 
     @property
     def label(self) -> str:
-        return self.name if isinstance(self.owner, Uniforms) else self.name.replace("_", " ")
+        return str(self.name if isinstance(self.owner, Uniforms) else self.name.replace("_", " "))
 
     @property
-    def value(self) -> Any:
-        return getattr(self.owner, self.name)
+    def heading(self) -> str:
+        return " ".join([*self.steps, *[self.label] * self.is_vector]).capitalize() or "Picture"
 
     def in_force(self) -> float:
         """The number, or the one that was worked out in its place."""
@@ -114,7 +100,7 @@ class _Setting:
         if name in ("width", "height"):
             return 0, max(2 if perspective else 4 * stage.radius, 2 * now)
         if name in ("near", "far"):
-            most = max(math.dist(self.owner.position, stage.centre) + stage.radius, 1.5 * abs(now))  # type: ignore[attr-defined]
+            most = max(math.dist(self.owner.position, stage.centre) + stage.radius, 1.5 * abs(now))
             return (0 if perspective else -most), most
         if isinstance(self.trait, Number) and math.isfinite(self.trait.most - self.trait.least):
             return self.trait.least, self.trait.most
@@ -138,7 +124,11 @@ class _Panel:
             options = [(str(option).replace("_", " "), option) for option in trait.values or ()]
             self.rows.append(self._bind(ui.Dropdown(options=options, **look), setting))
         elif isinstance(trait, Color) or (isinstance(setting.owner, Uniforms) and isinstance(value, str)):
-            self.rows.append(self._bind(ui.ColorPicker(**look), setting, lambda: css(1.0 if setting.value is None else setting.value)))
+            self.rows.append(
+                self._bind(
+                    ui.ColorPicker(**look), setting, lambda: css(1.0 if setting.value is None else setting.value)
+                )
+            )
         elif setting.name == "map_size":
             self._add_map_size(setting, look)
         elif isinstance(trait, Number) or (isinstance(setting.owner, Uniforms) and np.ndim(value) == 0):
@@ -147,12 +137,11 @@ class _Panel:
             raise ValueError(f"{setting.path!r} has no control: it is not a number, vector, colour, switch or choice")
 
     def _add_component(self, setting: _Setting, axis: int, given: Range | None, look: dict[str, Any]) -> None:
-        def whole(component: float) -> tuple[float, ...]:
-            return *setting.value[:axis], component, *setting.value[axis + 1 :]
-
         span = given or setting.suitable_range(axis, setting.value[axis])
         slider = _slider(span, setting.trait, {**look, "description": "xyz"[axis]})
-        self.rows.append(self._bind(slider, setting, lambda: setting.value[axis], whole))
+        self.rows.append(
+            self._bind(slider, setting, lambda: setting.value[axis], lambda value: setting.set(value, axis))
+        )
 
     def _add_map_size(self, setting: _Setting, look: dict[str, Any]) -> None:
         menu = ui.Dropdown(**look)
@@ -169,7 +158,9 @@ class _Panel:
         row = self._bind(slider, setting, setting.in_force)
         if setting.trait.allow_none:
             auto = ui.Checkbox(description="auto", indent=False, tooltip="Work it out", layout={"flex": "0 0 54px"})
-            self._bind(auto, setting, lambda: setting.value is None, lambda on: None if on else setting.in_force())
+            self._bind(
+                auto, setting, lambda: setting.value is None, lambda on: setting.set(None if on else setting.in_force())
+            )
             slider.layout.flex = "1"
             row = _styled(ui.HBox([slider, auto]), "sw-row")
         self.rows.append(row)
@@ -179,7 +170,7 @@ class _Panel:
         control: Any,
         setting: _Setting,
         shown: Callable[[], Any] | None = None,
-        meant: Callable[[Any], Any] = lambda value: value,
+        store: Callable[[Any], None] | None = None,
     ) -> Any:
         """Like ``ipywidgets.link``, but a value that the setting refuses is explained and taken back."""
         showing = False
@@ -199,7 +190,7 @@ class _Panel:
             if showing:
                 return
             try:
-                setattr(setting.owner, setting.name, meant(change.new))
+                (store or setting.set)(change.new)
                 self.refusal.value = ""
             except TraitError as error:
                 self.refusal.value = html.escape(str(error))

@@ -40,6 +40,7 @@ class Display(Scene, Connection):
     def __init__(self, **settings: Any) -> None:
         self._mesh_parts = MeshParts(**self._mesh_options)
         self._sources: Memo[dict[str, str]] = Memo()
+        self._painted: Memo[bool] = Memo()
         self._shaders = Shaders(lambda: self._sources_of(self._passes(self.stage)), self._changed)
         self._uniforms = Uniforms()
         self._uniforms.observe(self._changed)
@@ -96,7 +97,9 @@ class Display(Scene, Connection):
         return frame.whole()
 
     def _passes(self, stage: Stage) -> Part:
-        return describe_shadows(self, stage, self._lesson)
+        meshes = self._visible
+        painted = self._painted.get((meshes,), lambda: not all(mesh._painted.plain for mesh in meshes))
+        return describe_shadows(self, stage, painted, self._lesson)
 
     def _lines(self, stage: Stage) -> Iterable[Lines]:
         lights = self.lights if self.show_frustum else ()

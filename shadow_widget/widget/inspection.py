@@ -1,5 +1,7 @@
 """A display that can explain itself: Python's own version of the picture, the truth, and the difference."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Iterable
 from concurrent.futures import Future
@@ -8,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import analysis
+from ..analysis import CannotCompute
 from ..fitting.stage import Stage
 from ..frame.lines import Lines
 from ..frame.parts import Part
@@ -17,32 +21,22 @@ from ..matrices import Array, unit_vectors
 from ..memo import Memo
 from ..scene.lights import Light
 from ..scene.mesh import Mesh
-from ..analysis import truth, verification
-from ..analysis.exposure import FaceSamples, reached, triples
-from ..analysis.diagnosis import Diagnosis, diagnose
-from ..analysis.errors import CAUSES, Errors
-from ..analysis.probe import Probe
-from ..analysis.shading import Shading
-from ..analysis.shadow_test import FOLLOWED_FILTERS, CannotCompute, ShadowTest
-from ..analysis.snapshot import Snapshot
-from ..analysis.sweep import BiasSweep, sweep
-from ..analysis.verification import Check, Report
 from .display import Display, check_array_name, straight_alpha
 
 
 class Inspection(Display):
     def __init__(self, **settings: Any) -> None:
-        self._snapshots: Memo[Snapshot] = Memo()
-        self._probes: Memo[Probe] = Memo()
+        self._snapshots: Memo[analysis.snapshot.Snapshot] = Memo()
+        self._probes: Memo[analysis.probe.Probe] = Memo()
         self._error_parts: Memo[Part] = Memo()
         #: The pixel, and the light if it is not the chosen one, that the panel under the picture follows.
         self._probed: tuple[int, int, Light | None] | None = None
-        self._asked: tuple[Probe, Request] | None = None
+        self._asked: tuple[analysis.probe.Probe, Request] | None = None
         super().__init__(**settings)
 
-    def _snapshot(self) -> Snapshot:
+    def _snapshot(self) -> analysis.snapshot.Snapshot:
         inputs = (self._visible, self.stage, self.camera._revision, self.width, self.height)
-        return self._snapshots.get(inputs, lambda: Snapshot(self, textbook=bool(self._lesson)))
+        return self._snapshots.get(inputs, lambda: analysis.snapshot.Snapshot(self, textbook=bool(self._lesson)))
 
     def _refusal(self) -> str:
         """Why Python cannot follow this widget's shadow test, if it cannot."""
@@ -50,7 +44,7 @@ class Inspection(Display):
             return f"Python cannot follow edited GLSL ({', '.join(edited)}). Use read, or shaders.reset()."
         return "Python cannot follow a split picture. Set split = {}." if self._split_light() else ""
 
-    def _followed(self) -> Snapshot:
+    def _followed(self) -> analysis.snapshot.Snapshot:
         if refusal := self._refusal():
             raise CannotCompute(refusal)
         return self._snapshot()
@@ -65,62 +59,76 @@ class Inspection(Display):
         if name == "depth":
             return _depths(snapshot)
         if name == "shadow_map":
-            return _whole_map(ShadowTest(snapshot, self._light(light)))
+            return _whole_map(analysis.shadow_test.ShadowTest(snapshot, self._light(light)))
         if name == "color" and self.view != "shaded":
             raise CannotCompute(f"Python computes the colours of the view 'shaded', not of {self.view!r}.")
         if self.refine and any(each.size for each in self.lights):
-            warnings.warn("compute gives hard shadows from the light's centre. trace gives the soft ones.", stacklevel=2)
+            warnings.warn(
+                "compute gives hard shadows from the light's centre. trace gives the soft ones.", stacklevel=2
+            )
         if name == "color":
-            return straight_alpha(self._shade(Shading(snapshot)))
-        visible = ShadowTest(snapshot, self._light(light)).visibility(snapshot.surfaces)
+            return straight_alpha(self._shade(analysis.shading.Shading(snapshot)))
+        visible = analysis.shadow_test.ShadowTest(snapshot, self._light(light)).visibility(snapshot.surfaces)
         return snapshot.image(visible.astype(np.float32), np.nan)
 
-    def _shade(self, shading: Shading) -> Array:
+    def _shade(self, shading: analysis.shading.Shading) -> Array:
         return shading.built_in()
 
     def trace(self, *, light: int | Light = 0, samples: int = 256) -> Array:
         """True visibility by ray tracing, shaped like ``"visibility"``. A light with a size gets ``samples`` rays."""
-        return truth.trace(self._snapshot(), self._light(light), _count("samples", samples))
+        return analysis.truth.trace(self._snapshot(), self._light(light), _count("samples", samples))
 
-    async def verify(self, *, light: int | Light = 0) -> Report:
+    async def verify(self, *, light: int | Light = 0) -> analysis.verification.Report:
         """The GPU's matrices, depths, visibility and colours against what Python makes of the built-in shaders."""
         chosen = self._light(light)
         name = f"light {self.lights.index(chosen)}"
         matrices = await self._read(f"read {name} matrices", 4)
-        test = ShadowTest(snapshot := self._snapshot(), chosen)
-        checks = verification.check_matrices(test, matrices)
-        checks.append(verification.check_depths("camera depth", await self.read("depth"), _depths(snapshot)))
+        test = analysis.shadow_test.ShadowTest(snapshot := self._snapshot(), chosen)
+        checks = analysis.verification.check_matrices(test, matrices)
+        checks.append(analysis.verification.check_depths("camera depth", await self.read("depth"), _depths(snapshot)))
         if chosen.filter == "variance":
-            checks.append(Check("shadow map", "'variance' adds the ground to it", None))
+            checks.append(analysis.verification.Check("shadow map", "'variance' adds the ground to it", None))
         else:
-            checks.append(verification.check_depths("shadow map", await self.read("shadow_map", light=chosen), test.whole_map()))
-        if chosen.filter not in FOLLOWED_FILTERS:
-            return Report([*checks, Check("visibility", f"Python does not follow {chosen.filter!r}", None)])
+            checks.append(
+                analysis.verification.check_depths(
+                    "shadow map", await self.read("shadow_map", light=chosen), test.whole_map()
+                )
+            )
+        if chosen.filter not in analysis.shadow_test.FOLLOWED_FILTERS:
+            return analysis.verification.Report(
+                [*checks, analysis.verification.Check("visibility", f"Python does not follow {chosen.filter!r}", None)]
+            )
         visible = (await self._read(f"{name} visibility", 1))[..., 0]
-        checks.append(verification.check_visibility(test, visible))
-        if not self._split_light() and all(each.filter in FOLLOWED_FILTERS for each in self.lights):
+        checks.append(analysis.verification.check_visibility(test, visible))
+        if not self._split_light() and all(
+            each.filter in analysis.shadow_test.FOLLOWED_FILTERS for each in self.lights
+        ):
             steady = np.abs(visible - snapshot.image(test.visibility(snapshot.surfaces), -1)) < 0.02
-            colors = await self._read("picture", 4), self._shade(Shading(snapshot))
-            checks.append(verification.check_colors(snapshot, *colors, steady))
-        return Report(checks)
+            colors = await self._read("picture", 4), self._shade(analysis.shading.Shading(snapshot))
+            checks.append(analysis.verification.check_colors(snapshot, *colors, steady))
+        return analysis.verification.Report(checks)
 
-    def diagnose(self, *, light: int | Light = 0) -> Diagnosis:
+    def diagnose(self, *, light: int | Light = 0) -> analysis.diagnosis.Diagnosis:
         """What is wrong with a light's shadow, on how much of the picture, and the settings that mend it."""
-        return diagnose(Errors(self._followed(), self._light(light)))
+        return analysis.diagnosis.diagnose(analysis.errors.Errors(self._followed(), self._light(light)))
 
-    def bias_sweep(self, biases: ArrayLike | None = None, *, light: int | Light = 0) -> BiasSweep:
+    def bias_sweep(self, biases: ArrayLike | None = None, *, light: int | Light = 0) -> analysis.sweep.BiasSweep:
         """Acne and detachment at each of many constant biases. It displays as a plot."""
-        return sweep(Errors(self._followed(), self._light(light)), biases)
+        return analysis.sweep.sweep(analysis.errors.Errors(self._followed(), self._light(light)), biases)
 
     def is_lit(self, points: ArrayLike, *, light: int | Light = 0) -> Array:
         """For each of the (n, 3) points, whether a ray from the light's centre reaches it, within a spot's cone."""
         snapshot = self._snapshot()
-        return reached(snapshot, self._light(light), snapshot.to_gpu(triples("points", points)))
+        return analysis.exposure.reached(
+            snapshot, self._light(light), snapshot.to_gpu(analysis.exposure.triples("points", points))
+        )
 
     def lit_area(self, mesh: Mesh | int = 0, *, light: int | Light = 0, samples: int = 100_000) -> Array:
         """The area of each of a mesh's faces that the light reaches, from about ``samples`` rays in all."""
         faces = self._face_samples(mesh, samples)
-        lit: Array = faces.areas * faces.per_face(reached(faces.snapshot, self._light(light), faces.hits.points, faces.hits))
+        lit: Array = faces.areas * faces.per_face(
+            analysis.exposure.reached(faces.snapshot, self._light(light), faces.hits.points, faces.hits)
+        )
         return lit
 
     def exposure(
@@ -138,7 +146,7 @@ class Inspection(Display):
         Directions point towards the light. With hours as weights, this gives hours of sun. ``cosine`` scales each by
         the angle at which it arrives. ``show`` colours the mesh by the result, through its ``face_values``.
         """
-        ways = unit_vectors(triples("directions", directions))
+        ways = unit_vectors(analysis.exposure.triples("directions", directions))
         amounts = np.asarray(weights, dtype=float)
         if not ways.any(axis=1).all():
             raise ValueError("directions must not be zero")
@@ -152,10 +160,10 @@ class Inspection(Display):
     def _mesh(self, mesh: Mesh | int) -> Mesh:
         return self.meshes[mesh] if isinstance(mesh, int | np.integer) else mesh
 
-    def _face_samples(self, mesh: Mesh | int, samples: int) -> FaceSamples:
-        return FaceSamples(self._snapshot(), self._mesh(mesh), _count("samples", samples))
+    def _face_samples(self, mesh: Mesh | int, samples: int) -> analysis.exposure.FaceSamples:
+        return analysis.exposure.FaceSamples(self._snapshot(), self._mesh(mesh), _count("samples", samples))
 
-    def probe(self, x: int, y: int, *, light: int | Light | None = None) -> Probe:
+    def probe(self, x: int, y: int, *, light: int | Light | None = None) -> analysis.probe.Probe:
         """One pixel's shadow test, step by step. It also opens under the picture, where it follows the sliders.
 
         ``x`` and ``y`` count from the top left. ``await w.probe(x, y)`` adds the GPU's own numbers.
@@ -174,21 +182,23 @@ class Inspection(Display):
         self._probed = None
         self._changed()
 
-    def _probe(self, x: int, y: int, light: Light) -> Probe:
+    def _probe(self, x: int, y: int, light: Light) -> analysis.probe.Probe:
         snapshot, refusal = self._snapshot(), self._refusal()
         inputs = (snapshot, light._revision, self._shaders._edits, self._uniforms._revision, self.split, x, y)
-        return self._probes.get(inputs, lambda: Probe(snapshot, light, x, y, refusal, self._fetch_probe))
+        return self._probes.get(inputs, lambda: analysis.probe.Probe(snapshot, light, x, y, refusal, self._fetch_probe))
 
-    def _live_probe(self) -> Probe | None:
+    def _live_probe(self) -> analysis.probe.Probe | None:
         if not (self._probed and self.lights):
             return None
         x, y, light = self._probed
-        return self._probe(min(x, self.width - 1), min(y, self.height - 1), light if light in self.lights else self._chosen)
+        return self._probe(
+            min(x, self.width - 1), min(y, self.height - 1), light if light and light in self.lights else self._chosen
+        )
 
-    def _probe_request(self, probe: Probe) -> tuple[str, dict[str, Any]]:
+    def _probe_request(self, probe: analysis.probe.Probe) -> tuple[str, dict[str, Any]]:
         return f"read light {self.lights.index(probe.light)} probe", {"u_pixel": [probe.x, self.height - 1 - probe.y]}
 
-    async def _fetch_probe(self, probe: Probe) -> None:
+    async def _fetch_probe(self, probe: analysis.probe.Probe) -> None:
         texture, uniforms = self._probe_request(probe)
         probe._take_gpu(await self._read(texture, 4, uniforms=uniforms))
 
@@ -232,24 +242,31 @@ class Inspection(Display):
     def _describe_errors(self) -> Part:
         part = Part()
         try:
-            errors = Errors(self._followed(), self._chosen)
+            errors = analysis.errors.Errors(self._followed(), self._chosen)
         except CannotCompute as error:
             part["legends"]["error"] = {"title": str(error)}
             return part
         eye, back = errors.snapshot.eye.tolist(), errors.snapshot.axes[2].tolist()
-        part["uniforms"]["errors"] = {"u_errors": part.image(errors.marks()), "u_traced_eye": eye, "u_traced_back": back}
+        part["uniforms"]["errors"] = {
+            "u_errors": part.image(errors.marks()),
+            "u_traced_eye": eye,
+            "u_traced_back": back,
+        }
         shares = {cause: errors.share(pixels) for cause, pixels in errors.causes.items()}
-        keys = [{"color": color, "label": f"{label}: {shares[cause]:.2%}"} for cause, (label, color) in CAUSES.items()]
+        keys = [
+            {"color": color, "label": f"{label}: {shares[cause]:.2%}"}
+            for cause, (label, color) in analysis.errors.CAUSES.items()
+        ]
         part["legends"]["error"] = {"title": "Wrong pixels, before refinement", "keys": keys}
         return part
 
 
-def _depths(snapshot: Snapshot) -> Array:
+def _depths(snapshot: analysis.snapshot.Snapshot) -> Array:
     near, far, away = snapshot.near, snapshot.far, snapshot.distance(snapshot.surfaces.hits.points)
     return snapshot.image((far * (away - near) / (away * (far - near))).astype(np.float32), 1)
 
 
-def _whole_map(test: ShadowTest) -> Array:
+def _whole_map(test: analysis.shadow_test.ShadowTest) -> Array:
     if test.light.filter == "variance":
         raise CannotCompute("Python does not follow the filter 'variance', which adds the ground to the map.")
     return test.whole_map()

@@ -9,7 +9,7 @@ from ..scene import example
 from ..scene.camera import Camera
 from ..scene.lights import DirectionalLight, Light, SpotLight
 from ..scene.mesh import Mesh
-from .inspection import Inspection
+from .saving import Saving
 
 if TYPE_CHECKING:
     from ipywidgets import Box
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .controls import Range
 
 
-class ShadowWidget(Inspection):
+class ShadowWidget(Saving):
     """Meshes with shadows, drawn by the browser.
 
     ``meshes`` is one of, or a list of: a ``Mesh``, a file's path, a trimesh mesh or scene, a pythreejs object,

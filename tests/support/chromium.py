@@ -30,4 +30,4 @@ def new_page(browser, **options):
 
 
 def _is_gl_fault(text):
-    return "INVALID_" in text or "[anywidget]" in text and "hot updated" not in text
+    return "INVALID_" in text or ("[anywidget]" in text and "hot updated" not in text)

@@ -39,7 +39,11 @@ class Server:
         command = command or ["jupyterlab", *JUPYTER_FLAGS, "--LabApp.extension_manager=readonly"]
         self._log = (home / "server.log").open("w")
         self._process = subprocess.Popen(
-            [python, "-m", *command, f"--port={port}"], cwd=folder, env=env | dict(environment), stdout=self._log, stderr=self._log
+            [python, "-m", *command, f"--port={port}"],
+            cwd=folder,
+            env=env | dict(environment),
+            stdout=self._log,
+            stderr=self._log,
         )
         deadline = time.monotonic() + 90
         while not self._listening(port):
@@ -75,7 +79,13 @@ class Server:
         self._log.close()
 
 
-JUPYTER_FLAGS = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser", "--ServerApp.port_retries=0"]
+JUPYTER_FLAGS = [
+    "--no-browser",
+    "--allow-root",
+    "--ip=127.0.0.1",
+    "--expose-app-in-browser",
+    "--ServerApp.port_retries=0",
+]
 
 
 class Notebook:
@@ -97,7 +107,9 @@ class Notebook:
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def command(self, name, **arguments):
-        self.page.evaluate("async ([name, given]) => { await jupyterapp.commands.execute(name, given); }", [name, arguments])
+        self.page.evaluate(
+            "async ([name, given]) => { await jupyterapp.commands.execute(name, given); }", [name, arguments]
+        )
 
     def run_all(self):
         self.command("notebook:run-all-cells")

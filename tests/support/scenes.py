@@ -26,7 +26,9 @@ class Scene:
     def widget(self, light_settings=(), **settings):
         """With default shadows, but nothing added to the scene and nothing smoothed."""
         aim = {"position": self.light_position, "target": self.light_target, **dict(light_settings)}
-        light = sw.SpotLight(field_of_view=self.light_fov, **aim) if self.light == "spot" else sw.DirectionalLight(**aim)
+        light = (
+            sw.SpotLight(field_of_view=self.light_fov, **aim) if self.light == "spot" else sw.DirectionalLight(**aim)
+        )
         camera = sw.Camera(position=self.camera_position, target=self.camera_target, field_of_view=self.camera_fov)
         plain = {"ground": False, "antialias": False, "refine": False}
         return sw.ShadowWidget(self.meshes, lights=[light], camera=camera, **plain | settings)

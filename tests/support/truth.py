@@ -13,13 +13,17 @@ class Truth:
 
     def __init__(self, widget, light=0):
         self.light, camera, self.shape = widget.lights[light], widget.camera, (widget.height, widget.width)
-        parts = [trimesh.Trimesh(m.vertices, m.faces, process=False).apply_transform(m.model_matrix) for m in widget.meshes]
+        parts = [
+            trimesh.Trimesh(m.vertices, m.faces, process=False).apply_transform(m.model_matrix) for m in widget.meshes
+        ]
         self.mesh = trimesh.util.concatenate(parts)
         back = unit(np.subtract(camera.position, camera.target))
         right = unit(np.cross(np.eye(3)["xyz".index(widget.up)], back))
         y, x = np.indices(self.shape).reshape(2, -1, 1) + 0.5
         step = 2 * np.tan(np.radians(camera.field_of_view) / 2) / widget.height
-        rays = unit((x - widget.width / 2) * step * right + (widget.height / 2 - y) * step * np.cross(back, right) - back)
+        rays = unit(
+            (x - widget.width / 2) * step * right + (widget.height / 2 - y) * step * np.cross(back, right) - back
+        )
         faces = self.mesh.ray.intersects_first(np.broadcast_to(camera.position, rays.shape), rays)
         pixels = np.flatnonzero(faces >= 0)
         rays, faces = rays[pixels], faces[pixels]
@@ -44,7 +48,11 @@ class Truth:
 
     def lit_from(self, offset):
         """From a point that is ``offset`` from the light, or in a direction that is tilted by it."""
-        ways = np.broadcast_to(self.axis + offset, self._origins.shape) if self.parallel else np.add(self.light.position, offset) - self._origins
+        ways = (
+            np.broadcast_to(self.axis + offset, self._origins.shape)
+            if self.parallel
+            else np.add(self.light.position, offset) - self._origins
+        )
         faces = self.mesh.ray.intersects_first(self._origins, unit(ways))
         lit, hit = faces < 0, faces >= 0
         if not self.parallel:

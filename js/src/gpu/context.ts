@@ -1,11 +1,16 @@
 import type { Constant } from "../frame";
 
+/** Milliseconds without input or change after which idle work starts. */
+export const STILL = 250;
+
 /** The page's one WebGL context. Browsers evict old contexts, which would blank a notebook's first figures. */
 export class Gpu {
   /** Linked programs by their text, least recently used first. */
   readonly programs = new Map<string, WebGLProgram>();
-  /** Urgent jobs in the queue. Idle work gives way while there are any. */
-  waiting = 0;
+  /** Urgent jobs in the queue. */
+  private waiting = 0;
+  private lastInput = -Infinity;
+  private interrupt?: () => void;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -18,6 +23,16 @@ export class Gpu {
     });
     canvas.addEventListener("webglcontextrestored", () => this.enableFloatTargets());
     this.enableFloatTargets();
+    // A slider's change takes a while to come back from the kernel. Idle work stops now, not then.
+    const notice = (event: Event) => {
+      if ((event as PointerEvent).buttons !== 0) this.lastInput = performance.now();
+    };
+    for (const type of ["keydown", "pointerdown", "pointermove"]) addEventListener(type, notice, true);
+  }
+
+  /** Whether idle work should give way. */
+  get wanted(): boolean {
+    return this.waiting > 0 || performance.now() - this.lastInput < STILL;
   }
 
   private enableFloatTargets(): void {
@@ -29,6 +44,7 @@ export class Gpu {
   /** Runs jobs one at a time, so that each can keep GL state across its awaits. */
   run<T>(job: () => Promise<T> | T, urgent = true): Promise<T> {
     this.waiting += Number(urgent);
+    if (urgent) this.interrupt?.();
     const result = this.queue.then(() => {
       this.waiting -= Number(urgent);
       return job();
@@ -37,15 +53,19 @@ export class Gpu {
     return result;
   }
 
-  /** Waits for the GPU without blocking the page. */
-  async finished(): Promise<void> {
+  /** Waits for the GPU without blocking the page. Idle work stops waiting as soon as an urgent job arrives. */
+  async finished(idle = false): Promise<void> {
     const { gl } = this;
     if (document.hidden) return; // A hidden tab's timers tick once a second.
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     if (!fence) return;
     gl.flush();
-    do await new Promise((resolve) => setTimeout(resolve));
-    while (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED);
+    do {
+      await new Promise<void>((resolve) => {
+        setTimeout(resolve);
+        this.interrupt = idle ? resolve : undefined;
+      });
+    } while (!(idle && this.waiting) && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED);
     gl.deleteSync(fence);
   }
 }

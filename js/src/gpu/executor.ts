@@ -4,12 +4,10 @@ import { Graph, type Shot } from "./graph";
 import { Programs } from "./programs";
 import { Resources, type Target } from "./resources";
 import { setNumbers } from "./uniforms";
+import type { Work } from "./work";
 
 /** Work comes in slices of about this many indices, so that input can interrupt a large mesh. */
 const SLICE = 150_000;
-
-/** Each value marks a point at which the caller may wait for the GPU, or abandon the work. */
-export type Work = Generator<void>;
 
 export interface Pixels {
   data: Uint8Array | Float32Array;
@@ -32,15 +30,17 @@ export class Executor {
   }
 
   /** Brings a texture up to date, and returns the target that holds it. */
-  *draw(shot: Shot, texture: string, mostSamples = Infinity): Generator<void, Target> {
-    if (this.frame !== shot.frame) this.resources.keep(shot.frame);
-    if (this.frame?.edits !== shot.frame.edits) this.reports = {};
-    this.frame = shot.frame;
-    this.programs.follow(shot.frame);
-    const graph = new Graph(shot, this.programs, mostSamples);
+  *draw(shot: Shot, texture: string, mostSamples = Infinity): Work<Target> {
+    const graph = this.graph(shot, mostSamples);
     const pass = graph.writer(texture) as Pass;
     yield* this.update(graph, pass, 0);
     return this.resources.target(shot.frame, pass, shot.size);
+  }
+
+  /** A text that changes whenever the texture would. */
+  signature(shot: Shot, texture: string): string {
+    const graph = this.graph(shot, Infinity);
+    return graph.signature(graph.writer(texture) as Pass, 0);
   }
 
   /** Copies a target to the shared canvas. */
@@ -68,6 +68,14 @@ export class Executor {
 
   free(): void {
     this.resources.keep();
+  }
+
+  private graph(shot: Shot, mostSamples: number): Graph {
+    if (this.frame !== shot.frame) this.resources.keep(shot.frame);
+    if (this.frame?.edits !== shot.frame.edits) this.reports = {};
+    this.frame = shot.frame;
+    this.programs.follow(shot.frame);
+    return new Graph(shot, this.programs, mostSamples);
   }
 
   private *update(graph: Graph, pass: Pass, outerSample: number): Work {

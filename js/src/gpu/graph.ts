@@ -1,4 +1,4 @@
-import type { Frame, Pass, Size, Step, Uniforms } from "../frame";
+import { type Frame, type Pass, type Size, type Step, stepsInUse, type Uniforms } from "../frame";
 import type { Programs } from "./programs";
 
 /** Everything that decides a picture. It never changes, so a slow job can finish on it. */
@@ -41,9 +41,8 @@ export class Graph {
     return Math.min(pass.repeat ?? 1, this.mostSamples);
   }
 
-  /** Steps with nothing to draw are left out, and their programs never compiled. */
   steps(pass: Pass): Step[] {
-    return pass.steps.filter(({ list }) => !list || this.shot.frame.lists[list]?.length);
+    return stepsInUse(this.shot.frame, pass);
   }
 
   uniforms(step: Step, sample: number): Uniforms {

@@ -1,4 +1,4 @@
-import type { Frame, Program, Table } from "../frame";
+import { type Frame, type Program, stepsInUse, type Table } from "../frame";
 import type { Gpu } from "./context";
 import { Shader, ShaderError } from "./shader";
 
@@ -8,6 +8,11 @@ export interface Linked {
   handle: WebGLProgram;
   /** Only those that the program uses. They decide when a pass has to run again. */
   uniforms: { name: string; type: number; size: number; location: WebGLUniformLocation | null }[];
+}
+
+function programsInUse(frame: Frame): Set<string> {
+  const steps = Object.values(frame.passes).flatMap((pass) => stepsInUse(frame, pass));
+  return new Set(steps.map(({ program }) => program));
 }
 
 /** One widget's programs. The user's edits are taken all together or not at all. */
@@ -23,14 +28,14 @@ export class Programs {
   follow(frame: Frame): void {
     const old = this.frame;
     this.frame = frame;
-    const same = old?.edits === frame.edits && old.programs === frame.programs && old.sources === frame.sources;
+    const same = (["edits", "programs", "sources", "lists"] as const).every((key) => old?.[key] === frame[key]);
     if (same && [...this.linked.values()].every(({ handle }) => this.isCached(handle))) return;
     this.linked.clear();
     this.error = undefined;
     for (const edits of [frame.edits, this.accepted, {}]) {
       try {
-        for (const program of Object.keys(edits).length ? Object.values(frame.programs) : []) {
-          const shaders = this.shaders(program, edits);
+        for (const name of Object.keys(edits).length ? programsInUse(frame) : []) {
+          const shaders = this.shaders(frame.programs[name], edits);
           if (shaders.some((shader) => shader.edited)) this.link(shaders);
         }
         this.accepted = edits;

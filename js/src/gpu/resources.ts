@@ -28,6 +28,17 @@ class Store<Key, Value> {
   }
 }
 
+function indicesOf({ arrays }: Frame, { indices, jumps, count }: Geometry): ArrayBufferView {
+  if (!jumps) return arrays[indices];
+  const [steps, far, whole] = [arrays[indices], arrays[jumps], new Uint32Array(count)];
+  for (let place = 0, index = 0, jumped = 0; place < count; place++) {
+    const step = steps.getInt16(2 * place, true);
+    index = step === -32768 ? far.getUint32(4 * jumped++, true) : index + step;
+    whole[place] = index;
+  }
+  return whole;
+}
+
 interface Image {
   handle: WebGLTexture | WebGLRenderbuffer;
   size: Size;
@@ -45,8 +56,7 @@ export interface Target {
 /** One widget's buffers, textures and framebuffers. Any of them can be dropped and made again. */
 export class Resources {
   private vertexBuffers = new Store<DataView, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
-  // WebGL forbids one buffer to serve as both, and equal bytes arrive as one array.
-  private indexBuffers = new Store<DataView, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
+  private indexBuffers = new Store<Geometry, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
   private vertexArrays = new Store<Geometry, WebGLVertexArrayObject>((array) => this.gl.deleteVertexArray(array));
   private targets = new Store<Pass, Target>((target) => this.gl.deleteFramebuffer(target.framebuffer));
   private images = new Store<Texture, Image>(({ handle }) =>
@@ -57,10 +67,10 @@ export class Resources {
 
   /** Frees whatever the frame does not describe. With no frame, that is everything. */
   keep(frame?: Frame, scratch = true): void {
-    const arrays = Object.values(frame?.arrays ?? {});
-    this.vertexBuffers.keep(arrays);
-    this.indexBuffers.keep(arrays);
-    this.vertexArrays.keep(Object.values(frame?.geometries ?? {}));
+    const geometries = Object.values(frame?.geometries ?? {});
+    this.vertexBuffers.keep(Object.values(frame?.arrays ?? {}));
+    this.indexBuffers.keep(geometries);
+    this.vertexArrays.keep(geometries);
     this.images.keep(Object.values(frame?.textures ?? {}).filter((texture) => scratch || !texture.scratch));
     // A framebuffer keeps its images alive.
     const usesScratch = (pass: Pass) => Object.values(pass.attach).some((name) => frame?.textures[name].scratch);
@@ -69,11 +79,11 @@ export class Resources {
 
   vertexArray(frame: Frame, geometry: Geometry): WebGLVertexArrayObject {
     const { gl } = this;
-    const bind = (store: Store<DataView, WebGLBuffer>, target: number, data: DataView) => {
-      const buffer = store.get(data, () => {
+    const bind = <Key>(store: Store<Key, WebGLBuffer>, key: Key, target: number, data: () => ArrayBufferView) => {
+      const buffer = store.get(key, () => {
         const created = gl.createBuffer();
         gl.bindBuffer(target, created);
-        gl.bufferData(target, data, gl.STATIC_DRAW);
+        gl.bufferData(target, data(), gl.STATIC_DRAW);
         return created;
       });
       gl.bindBuffer(target, buffer);
@@ -82,11 +92,11 @@ export class Resources {
       const vertexArray = gl.createVertexArray();
       gl.bindVertexArray(vertexArray);
       for (const [name, { array, size, type }] of Object.entries(geometry.attributes)) {
-        bind(this.vertexBuffers, gl.ARRAY_BUFFER, frame.arrays[array]);
+        bind(this.vertexBuffers, frame.arrays[array], gl.ARRAY_BUFFER, () => frame.arrays[array]);
         gl.enableVertexAttribArray(frame.locations[name]);
         gl.vertexAttribPointer(frame.locations[name], size, constant(gl, type), true, 0, 0);
       }
-      bind(this.indexBuffers, gl.ELEMENT_ARRAY_BUFFER, frame.arrays[geometry.indices]);
+      bind(this.indexBuffers, geometry, gl.ELEMENT_ARRAY_BUFFER, () => indicesOf(frame, geometry));
       return vertexArray;
     });
   }

@@ -17,6 +17,7 @@ export class Figure implements Screen {
   private problem = element("pre", "problem");
   private notes = element("div", "notes");
   private panel = element("div", "panel-body");
+  private hider = element("style", "");
   private handles: Handles;
   private divider: Divider;
   private shown?: Frame;
@@ -30,10 +31,20 @@ export class Figure implements Screen {
     const { canvas } = this;
     this.handles = new Handles(link);
     this.divider = new Divider(link);
+    const enlarge = labelled(element("button", "enlarge"), "Full screen");
     const close = labelled(element("button", "close", "×"), "Close");
-    const stage = element("div", "stage", canvas, this.divider.element, this.handles.element, this.menu, this.legend);
+    const stage = element(
+      "div",
+      "stage",
+      canvas,
+      this.divider.element,
+      this.handles.element,
+      this.menu,
+      enlarge,
+      this.legend,
+    );
     const panel = element("div", "panel", close, this.panel);
-    this.element = element("div", "figure", stage, this.problem, this.notes, panel);
+    this.element = element("div", "figure", stage, this.problem, this.notes, panel, this.hider);
     this.problem.role = "alert";
     canvas.tabIndex = 0;
     canvas.role = "application";
@@ -43,13 +54,17 @@ export class Figure implements Screen {
 
     listenForGestures(canvas, link);
     this.menu.onchange = () => link.input({ view: this.menu.value });
+    enlarge.hidden = !document.fullscreenEnabled;
+    enlarge.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : this.element.requestFullscreen());
     close.onclick = () => link.input({ pick: null });
     link.addEventListener("change", () => this.update(), { signal });
     this.update();
 
     const resizes = new ResizeObserver(() => {
       // While it is hidden it keeps its last width, so that coming back costs no frame.
-      this.width = Math.round(canvas.clientWidth * devicePixelRatio) || this.width;
+      const width = Math.round(canvas.clientWidth * devicePixelRatio) || this.width;
+      if (width === this.width) return;
+      this.width = width;
       player.refresh();
     });
     const sightings = new IntersectionObserver((entries) => {
@@ -68,7 +83,7 @@ export class Figure implements Screen {
     });
   }
 
-  paint(picture: HTMLCanvasElement, range?: number[]): void {
+  paint(picture: HTMLCanvasElement, range?: number[]): HTMLCanvasElement {
     const { canvas } = this;
     if (canvas.width !== picture.width || canvas.height !== picture.height) {
       [canvas.width, canvas.height] = [picture.width, picture.height];
@@ -78,6 +93,7 @@ export class Figure implements Screen {
     context.drawImage(picture, 0, 0);
     this.range = range;
     this.updateLegend();
+    return canvas;
   }
 
   complain(problem: string): void {
@@ -86,10 +102,11 @@ export class Figure implements Screen {
 
   private update(): void {
     const { frame, view } = this.player.link;
-    const { size, menu, notes, panel } = frame.picture;
+    const { size, menu, notes, panel, mark } = frame.picture;
     const old = this.shown?.picture;
     this.element.style.width = `${size[0]}px`;
-    this.canvas.style.aspectRatio = size.join("/");
+    this.element.style.setProperty("--sw-aspect", `${size[0] / size[1]}`);
+    if (mark !== old?.mark) this.hider.textContent = `img[src*="${mark}"] { display: none !important; }`;
     if (menu !== old?.menu) this.menu.replaceChildren(...menu.map((name) => new Option(frame.views[name].label, name)));
     if (notes !== old?.notes) this.notes.replaceChildren(...notes.map((note) => element("p", "", note)));
     if (panel !== old?.panel) this.panel.innerHTML = panel ?? "";

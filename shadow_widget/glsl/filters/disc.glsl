@@ -18,11 +18,17 @@ float ring(int index) {
   return sqrt((float(index) + 0.5) / float(TAPS));
 }
 
+// The farther a texel is, the farther a curved surface may have left its plane.
+float far_tap(Receiver receiver, vec2 offset) {
+  receiver.room *= max(0.6 * length(offset), 1.0);
+  return tap(receiver, centre_of(receiver.texel + offset));
+}
+
 float disc_mean(Receiver receiver, vec2 radius) {
   vec2 direction = first_direction();
   float lit = 0.0;
   for (int index = 0; index < TAPS; index++, direction = GOLDEN_TURN * direction) {
-    lit += tap(receiver, receiver.texel + radius * ring(index) * direction);
+    lit += far_tap(receiver, radius * ring(index) * direction);
   }
   return lit / float(TAPS);
 }

@@ -2,5 +2,5 @@
 #include "tap"
 
 float filtered(Receiver receiver) {
-  return tap(receiver, receiver.texel);
+  return tap(receiver, centre_of(receiver.texel));
 }

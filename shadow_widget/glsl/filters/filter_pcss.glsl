@@ -16,9 +16,9 @@ float filtered(Receiver receiver) {
   float sum = 0.0, blockers = 0.0;
   for (int index = 0; index < TAPS; index++, direction = GOLDEN_TURN * direction) {
     // Even steps of radius crowd the middle, where a thin blocker would otherwise be missed.
-    vec2 texel = receiver.texel + search * float(index) / float(TAPS - 1) * direction;
-    float blocked = 1.0 - tap(receiver, texel);
-    sum += blocked * distance_of(receiver.map, stored_depth(receiver.map, texel));
+    vec2 offset = search * float(index) / float(TAPS - 1) * direction;
+    float blocked = 1.0 - far_tap(receiver, offset);
+    sum += blocked * distance_of(receiver.map, stored_depth(receiver.map, centre_of(receiver.texel + offset)));
     blockers += blocked;
   }
   return blockers > 0.0 ? disc_mean(receiver, penumbra(receiver, sum / blockers)) : 1.0;

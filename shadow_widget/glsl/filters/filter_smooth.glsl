@@ -14,7 +14,7 @@ vec3 tent(float offset) {
 }
 
 float filtered(Receiver receiver) {
-  vec2 middle = floor(receiver.texel) + 0.5, offset = receiver.texel - middle, up = vec2(0, 1);
+  vec2 middle = centre_of(receiver.texel), offset = receiver.texel - middle, up = vec2(0, 1);
   vec3 across = tent(offset.x);
   vec3 rows = vec3(row(receiver, middle - up, across), row(receiver, middle, across), row(receiver, middle + up, across));
   return dot(tent(offset.y), rows);

@@ -4,16 +4,12 @@
 
 uniform float u_bleed_reduction;
 
-vec2 moments_at(Receiver receiver, vec2 texel) {
-  return texelFetch(u_moments, address(receiver.map, texel), 0).xy;
-}
-
 float filtered(Receiver receiver) {
   // Blended by hand, because not every GPU filters 32-bit floats.
-  vec2 first = floor(receiver.texel - 0.5), share = receiver.texel - 0.5 - first;
+  vec2 first = floor(receiver.texel - 0.5) + 0.5, share = receiver.texel - first;
   vec2 moments = mix(
-    mix(moments_at(receiver, first), moments_at(receiver, first + vec2(1, 0)), share.x),
-    mix(moments_at(receiver, first + vec2(0, 1)), moments_at(receiver, first + vec2(1, 1)), share.x),
+    mix(moments_at(receiver.map, first), moments_at(receiver.map, first + vec2(1, 0)), share.x),
+    mix(moments_at(receiver.map, first + vec2(0, 1)), moments_at(receiver.map, first + vec2(1, 1)), share.x),
     share.y
   );
   float behind = linear_depth(receiver.map, receiver.depth + bias(receiver, vec2(0))) - moments.x;

@@ -15,7 +15,7 @@ void main() {
     float depth = linear_depth(map, stored_depth(map, texel + vec2(offset, 0)));
     vec2 moments = vec2(depth, depth * depth);
 #else
-    vec2 moments = texelFetch(u_moments, address(map, texel + vec2(0, offset)), 0).xy;
+    vec2 moments = moments_at(map, texel + vec2(0, offset));
 #endif
     sum += max(u_filter_radius + 1.0 - abs(float(offset)), 0.0) * vec3(moments, 1);
   }

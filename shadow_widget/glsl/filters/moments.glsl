@@ -3,6 +3,10 @@
 
 uniform sampler2D u_moments;
 
+vec2 moments_at(int map, vec2 texel) {
+  return textureLod(u_moments, address(map, texel), 0.0).xy;
+}
+
 // From 0 at the near plane to 1 at the far one.
 float linear_depth(int map, float depth) {
   vec2 planes = u_map_planes[map];

@@ -11,9 +11,18 @@ vec4 project(int map, vec3 position) {
 
 // 1 inside the map and 0 outside. Cascades fade in between.
 float coverage(int map, vec4 projected) {
-  vec2 edges = min(projected.xy, 1.0 - projected.xy);
-  float inside = min(edges.x, edges.y) - u_map_border[map].x;
+  vec2 edges = min(projected.xy, 1.0 - projected.xy), border = MAPS > 1 ? u_map_border[map] : vec2(0);
+  float inside = min(edges.x, edges.y) - border.x;
   // Behind the light w is negative, and the divide would mirror the point into the map.
   if (projected.w <= 0.0 || inside < 0.0) return 0.0;
-  return min((inside + 1e-9) / (u_map_border[map].y - u_map_border[map].x + 1e-9), 1.0);
+  return MAPS > 1 ? min((inside + 1e-9) / (border.y - border.x + 1e-9), 1.0) : 1.0;
+}
+
+// The first map after `last` that covers a point, or MAPS.
+int next_map(int last, vec3 position) {
+  int found = MAPS;
+  for (int map = MAPS - 1; map >= 0; map--) {
+    if (map > last && coverage(map, project(map, position)) > 0.0) found = map;
+  }
+  return found;
 }

@@ -2,14 +2,18 @@
 #include "receiver"
 
 uniform sampler2D u_shadow_map;
-uniform vec2 u_map_planes[MAPS];  // Near and far.
+uniform vec2 u_texel_step;  // One texel, in that texture's coordinates.
 
-ivec2 address(int map, vec2 texel) {
-  return ivec2(map % MAP_COLUMNS, map / MAP_COLUMNS) * u_map_size + clamp(ivec2(floor(texel)), 0, u_map_size - 1);
+vec2 address(int map, vec2 texel) {
+#if MAPS > 1
+  float size = float(u_map_size);
+  texel = vec2(map % MAP_COLUMNS, map / MAP_COLUMNS) * size + clamp(texel, 0.5, size - 0.5);
+#endif
+  return texel * u_texel_step;
 }
 
 float stored_depth(int map, vec2 texel) {
-  return texelFetch(u_shadow_map, address(map, texel), 0).r;
+  return textureLod(u_shadow_map, address(map, texel), 0.0).r;
 }
 
 // How far along the light's axis a depth lies.

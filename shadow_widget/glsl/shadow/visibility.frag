@@ -7,8 +7,8 @@ uniform vec3 u_eye;
 
 out vec4 color;
 
-// The GPU rounds vertices to a grid, so the kept point can be a sixteenth of a pixel off. With a good map
-// that is most of the error left, so slide the point along its triangle to the ray through the pixel's centre.
+// The GPU rounds vertices to a grid, so the kept point can be a sixteenth of a pixel off. After refinement
+// that is much of the error left, so slide the point along its triangle to the ray through the pixel's centre.
 vec3 on_pixel_ray(Surface surface) {
   vec2 ndc = 2.0 * gl_FragCoord.xy / u_resolution - 1.0;
   vec3 ray = normalize(vec3(ndc / vec2(u_projection[0][0], u_projection[1][1]), -1) * mat3(u_view));
@@ -18,11 +18,10 @@ vec3 on_pixel_ray(Surface surface) {
 }
 
 void main() {
-  Surface surface = kept_shape(ivec2(gl_FragCoord));
-  color = vec4(-1);
-  if (surface.id == 0) return;
+  Surface surface = kept_place(ivec2(gl_FragCoord));
+  add_shape(surface, ivec2(gl_FragCoord));
 #if CENTRED
   surface.position = on_pixel_ray(surface);
 #endif
-  color = vec4(visibility(surface));
+  color = vec4(surface.id == 0 ? -1.0 : visibility(surface));
 }

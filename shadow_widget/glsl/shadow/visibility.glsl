@@ -6,19 +6,24 @@
 uniform bool u_casts;
 
 float visibility(Surface surface) {
-  if ((surface.flags & RECEIVES) == 0 || !u_casts) return 1.0;
   vec3 position = sheared_point(surface.position), normal = sheared_normal(surface.face_normal);
-  // The maps are fitted to what stands on a slab, so they may miss the side of it that is turned away.
-  if ((surface.flags & SLAB) != 0 && MAPS < 6 && receive(0, position, normal).facing < 0.0) return 0.0;
+  vec4 projected = project(0, position);
+  Receiver receiver = receive(0, projected, normal);
 #if MAPS == 1
-  return coverage(0, project(0, position)) > 0.0 ? filtered(receive(0, position, normal)) : 1.0;
+  float lit = coverage(0, projected) > 0.0 ? filtered(receiver) : 1.0;
 #else
-  float lit = 0.0, left = 1.0;
-  for (int map = 0; map < MAPS && left > 0.0; map++) {
-    float share = left * coverage(map, project(map, position));
-    if (share > 0.0) lit += share * filtered(receive(map, position, normal));
+  // Each map takes its share of what the finer ones have left.
+  float lit = 1.0, left = 1.0;
+  int map = next_map(-1, position);
+  while (map < MAPS && left > 0.0) {
+    projected = project(map, position);
+    float share = left * coverage(map, projected);
+    lit -= share * (1.0 - filtered(receive(map, projected, normal)));
     left -= share;
+    map = next_map(map, position);
   }
-  return lit + left;
 #endif
+  // The maps are fitted to what stands on a slab, so they may miss the side of it that is turned away.
+  if (surface.shadows == SLAB && receiver.facing < 0.0 && MAPS < 6) lit = 0.0;
+  return u_casts && surface.shadows != UNSHADOWED ? lit : 1.0;
 }

@@ -7,14 +7,14 @@ struct Surface {
   vec3 face_normal;  // The triangle's own.
   vec3 paint;        // Texture times vertex colour.
   int id;            // The mesh, from 1. The background is 0.
-  int flags;
+  int shadows;       // UNSHADOWED, SHADOWED or SLAB.
 };
 
 // Each mesh's colour is looked up late, so that changing it draws no geometry.
 uniform sampler2D u_tints;
 
 vec3 tint(int id) {
-  return texelFetch(u_tints, ivec2(id % TINT_ROW, id / TINT_ROW), 0).rgb;
+  return texelFetch(u_tints, ivec2(id & ((1 << TINT_BITS) - 1), id >> TINT_BITS), 0).rgb;
 }
 
 vec3 albedo(Surface surface) {

@@ -8,9 +8,9 @@ uniform sampler2D u_source;
 out vec4 color;
 
 void main() {
-  Surface surface = kept_shape(u_pixel);
-  int map = max(map_at(surface.position), 0);
-  Receiver receiver = receive(map, surface.position, surface.face_normal);
+  Surface surface = kept_surface(u_pixel);
+  int map = next_map(-1, surface.position) % MAPS;
+  Receiver receiver = receive(map, project(map, surface.position), surface.face_normal);
   vec2 centre = floor(receiver.texel) + 0.5;
   vec4 steps[3] = vec4[](
     vec4(surface.position, surface.id),

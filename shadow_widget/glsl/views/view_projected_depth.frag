@@ -6,8 +6,8 @@ out vec4 color;
 
 void main() {
   Surface surface = kept_surface(ivec2(gl_FragCoord));
-  int map = map_at(surface.position);
+  int map = next_map(-1, surface.position);
   color = vec4(vec3(0.7 * relief(surface)), 1);
-  if (map >= 0) color.rgb = depth_color(stored_depth(map, project(map, surface.position).xy * float(u_map_size)));
+  if (map < MAPS) color.rgb = depth_color(stored_depth(map, project(map, surface.position).xy * float(u_map_size)));
   if (surface.id == 0) color = vec4(0);
 }

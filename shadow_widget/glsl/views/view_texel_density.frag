@@ -9,10 +9,10 @@ out vec4 color;
 
 void main() {
   Surface surface = kept_surface(ivec2(gl_FragCoord));
-  int map = map_at(surface.position);
+  int map = next_map(-1, surface.position);
   color = vec4(vec3(0.7 * relief(surface)), 1);
-  if (map >= 0) {
-    Receiver receiver = receive(map, surface.position, surface.face_normal);
+  if (map < MAPS) {
+    Receiver receiver = receive(map, project(map, surface.position), surface.face_normal);
     vec3 to_eye = u_eye - surface.position;
     float pixel = length(to_eye) * 2.0 * tan(0.5 * u_lens.x) / u_resolution.y;
     float pixel_area = pixel * pixel / abs(dot(surface.face_normal, normalize(to_eye)));

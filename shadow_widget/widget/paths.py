@@ -1,0 +1,40 @@
+"""Settings by name, such as "light.bias" or "meshes[1].position.y"."""
+
+import re
+from typing import Any
+
+from ..scene.scene import Scene
+
+
+def _follow(owner: Any, step: str) -> Any:
+    return owner[int(step)] if step.lstrip("-").isdigit() else getattr(owner, step)
+
+
+class SettingPath:
+    def __init__(self, scene: Scene, path: str) -> None:
+        self.scene = scene
+        whole, _, last = path.rpartition(".")
+        #: The component of a vector, if the path ends in one.
+        self.axis = "xyz".index(last) if whole and last in ("x", "y", "z") else None
+        #: Without the component.
+        self.path = path if self.axis is None else whole
+        *self.steps, self.name = re.findall(r"-?\w+", self.path) or [""]
+        self.owner: Any = scene
+        try:
+            for step in self.steps:
+                self.owner = _follow(self.owner, step)
+            self.trait = self.owner.traits()[self.name]
+        except (AttributeError, IndexError, KeyError, TypeError):
+            hint = (
+                self.owner._unknown(self.name) if hasattr(self.owner, "_unknown") else "Paths look like 'light.bias'."
+            )
+            raise ValueError(f"There is no setting {path!r}. {hint}") from None
+
+    @property
+    def value(self) -> Any:
+        """The whole value, even if the path names a component."""
+        return getattr(self.owner, self.name)
+
+    def set(self, value: Any, axis: int | None = None) -> None:
+        axis = self.axis if axis is None else axis
+        setattr(self.owner, self.name, value if axis is None else (*self.value[:axis], value, *self.value[axis + 1 :]))
