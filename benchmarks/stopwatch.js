@@ -8,7 +8,7 @@ for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
     if (target !== this.READ_FRAMEBUFFER) this.offScreen = !!framebuffer;
     bind.call(this, target, framebuffer);
   };
-  for (const name of ["drawElements", "drawArrays", "blitFramebuffer"].filter((name) => name in prototype)) {
+  for (const name of ["drawElements", "drawArrays"]) {
     const draw = prototype[name];
     prototype[name] = function (...given) {
       draw.apply(this, given);

@@ -78,7 +78,8 @@ export class Player {
         shown.settled &&= !!shown.refined;
         return;
       }
-      this.paint(executor, shot, view, complete(executor.draw(shot, texture)));
+      complete(executor.draw(shot, texture));
+      this.paint(executor, shot, view, texture);
       this.shown = { quick, screens: [...this.screens], settled: false };
       await gpu.finished(); // Holds the next frame back until this one is done.
       if (shot.frame.geometries !== this.shownGeometries) this.link.send({ type: "shown" });
@@ -119,7 +120,7 @@ export class Player {
           shown.settled = false;
           return;
         }
-        this.paint(executor, shot, view, target);
+        this.paint(executor, shot, view, texture);
         shown.refined = executor.signature(shot, texture);
       }
       executor.freeScratch();
@@ -138,7 +139,7 @@ export class Player {
       const pixels = executor.read(target, shot.frame.textures[texture].format !== "RGBA8");
       if (gpu.gl.isContextLost()) throw new Error("The browser lost its WebGL context.");
       if (texture === settled && this.shown?.quick === executor.signature(shot, quick)) {
-        this.paint(executor, shot, view, target);
+        this.paint(executor, shot, view, texture);
         Object.assign(this.shown, { refined: executor.signature(shot, texture), settled: true });
       }
       executor.freeScratch();
@@ -196,10 +197,10 @@ export class Player {
     this.lastReport = text;
   }
 
-  private paint(executor: Executor, shot: Shot, view: string, target: Target): void {
+  private paint(executor: Executor, shot: Shot, view: string, texture: string): void {
     let range = shot.frame.legends[view]?.scale?.range;
     if (typeof range === "string") range = [...executor.read(complete(executor.draw(shot, range)), true).data];
-    const picture = executor.show(target);
+    const picture = executor.show(shot, texture);
     if (sharedGpu().gl.isContextLost()) return;
     for (const screen of this.screens) this.keepsake.painted(screen.paint(picture, range));
   }

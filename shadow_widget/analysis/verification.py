@@ -1,6 +1,6 @@
 """The GPU's numbers against Python's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -96,9 +96,13 @@ def check_depths(name: str, gpu: Array, python: Array) -> Check:
     )
 
 
-def check_visibility(test: ShadowTest, gpu: Array) -> Check:
+def check_visibility(test: ShadowTest, gpu: Array, gpu_points: Array) -> Check:
+    """The test is repeated at the GPU's own points, which its rounding of vertices moves a little."""
     snapshot = test.snapshot
     surfaces = snapshot.surfaces[judged(snapshot, test.light, snapshot.surfaces)]
+    kept = gpu_points.reshape(-1, 4)[surfaces.hits.rays].astype(float)
+    points = np.where(kept[:, 3:] == surfaces.hits.bodies[:, None] + 1, kept[:, :3], surfaces.hits.points)
+    surfaces = replace(surfaces, hits=replace(surfaces.hits, points=points))
     drawn = gpu.ravel()[surfaces.hits.rays]
     # Acne is decided by the last bits of a depth, so both answers are allowed where those would turn it.
     darkest, brightest = test.visibility(surfaces, doubt=1), test.visibility(surfaces, doubt=-1)

@@ -47,6 +47,15 @@ class Body:
         return float((self.shape.points @ direction.astype(np.float32)).min() + self.matrix[:3, 3] @ up)
 
 
+def _main_axes(points: Array) -> Array:
+    return np.linalg.svd(points - points.mean(0), full_matrices=False)[2]
+
+
+def _sizes(points: Array) -> Array:
+    """Length, width and thickness."""
+    return np.ptp(points @ _main_axes(points).T, axis=0)
+
+
 class Stage:
     def __init__(self, bodies: Sequence[Body], up: Array, ground: bool, ground_level: float | None = None) -> None:
         self.up = up
@@ -124,14 +133,17 @@ class Stage:
     def floors(self) -> dict[Body, Array]:
         """The bodies that make up the floor, each with the outline of what else it holds."""
         found = {body: floor for body in self._detailed if body.casts and (floor := body.shape.floor)}
+        placed = {body: transform_points(body.matrix, floor.points) for body, floor in found.items()}
+        for body, floor in list(found.items()):
+            # A solid must be a slab. The camera could be inside a thicker one, where its walls do shadow each other.
+            if floor.solid and (sizes := _sizes(placed[body]))[2] > 0.1 * sizes[1]:
+                del found[body], placed[body]
         if not found:
             return {}
-        placed = {body: transform_points(body.matrix, floor.points) for body, floor in found.items()}
-        widest = max(placed, key=lambda body: np.prod(np.sort(np.ptp(placed[body], axis=0))[1:]))
+        widest = max(placed, key=lambda body: np.prod(_sizes(placed[body])[:2]))
         floors = {widest: found[widest].rest}
-        if not found[widest].slab:  # Whatever else lies in its plane is part of the same floor.
-            middle = placed[widest].mean(0)
-            normal = np.linalg.svd(placed[widest] - middle, full_matrices=False)[2][2]
+        if not found[widest].solid:  # Whatever else lies in its plane is part of the same floor.
+            middle, normal = placed[widest].mean(0), _main_axes(placed[widest])[2]
             rests = {body: floor.rest for body, floor in found.items()}
             if self.ground:
                 placed[self.ground], rests[self.ground] = self.ground.corners, np.empty((0, 3))
@@ -151,4 +163,4 @@ class Stage:
 
     def is_slab(self, body: Body) -> bool:
         """Whether the body is a thick floor, whose far side is dark although the map may not cover it."""
-        return body in self.floors and bool(body.shape.floor and body.shape.floor.slab)
+        return body in self.floors and bool(body.shape.floor and body.shape.floor.solid)

@@ -91,4 +91,5 @@ class Part(defaultdict[str, Entry]):
 
 def columns(*matrices: ArrayLike) -> list[float]:
     """Matrices in the order that GLSL reads them: column by column."""
-    return np.swapaxes(np.array(matrices), 1, 2).ravel().tolist()
+    numbers = np.swapaxes(np.array(matrices, np.float32), 1, 2).ravel().tolist()
+    return [float(f"{number:.9g}") for number in numbers]  # Nine digits hold a float32, at half the length.

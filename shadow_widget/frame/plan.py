@@ -1,5 +1,6 @@
 """The vocabulary in which passes are written."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,11 @@ CLEAR = (0.0, 0.0, 0.0, 0.0)
 
 class Plan(Part):
     """Passes, with their programs and targets. The browser runs only those that what it shows depends on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # The browser puts a view's texture on its canvas with this.
+        self["programs"]["show"] = self["programs"].pop(self.step("screen.vert", "copy.frag")["program"])
 
     def step(
         self,
@@ -35,8 +41,7 @@ class Plan(Part):
             "#version 300 es\n" + _PRECISION * precision + "".join(f"#define {k} {v}\n" for k, v in numbers.items())
         )
         program = {"header": header, "vertex": vertex, "fragment": fragment, "aliases": aliases}
-        name = next((name for name, known in self["programs"].items() if known == program), None)
-        name = name or f"{fragment} {len(self['programs'])}"
+        name = f"{fragment} {zlib.crc32(repr(program).encode()):08x}"
         self["programs"][name] = program
         return {"program": name, "groups": [*groups, "scene", "tints", "user"], "bind": bind or {}, **state}
 

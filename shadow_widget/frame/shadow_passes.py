@@ -97,7 +97,7 @@ class ShadowPlan(Plan):
             self.step(
                 "depth.vert",
                 "depth.frag",
-                defines=sampling | switches,
+                defines=sampling | switches | {"PERSPECTIVE": light.perspective},
                 groups=[f"{light.name} map {index}", light.name],
                 list=casters,
                 depth="LESS",
@@ -158,7 +158,8 @@ class ShadowPlan(Plan):
     def visibility(self, light: LightLayout, route: Route) -> str:
         name, scratch = f"{route.name}{light.name} visibility", {"scratch": route.refining}
         step = self.inspect(light, route)
-        step["defines"]["CENTRED"] = route.refining and not route.eye
+        exact = not (self.layout.antialias or self.layout.lesson)  # A lesson's must match its picture, acne and all.
+        step["defines"]["CENTRED"] = not route.eye and (route.refining or exact)
         own = self.screen(name, "visibility.frag", "R16F", texture=scratch, **step)
         split = self.layout.split
         if not split or light != self.layout.lights[self.layout.chosen]:

@@ -39,12 +39,12 @@ def outline(points: Array) -> Array:
 
 
 class Floor(NamedTuple):
-    """The part of a mesh that cannot shadow itself: its largest plane, or the whole of a convex slab."""
+    """The part of a mesh that cannot shadow itself: its largest plane, or the whole of a simple convex solid."""
 
     points: Array
     #: The outline of the rest of the mesh.
     rest: Array
-    slab: bool
+    solid: bool
 
 
 def find_floor(vertices: Array, faces: Array) -> Floor | None:
@@ -61,14 +61,14 @@ def find_floor(vertices: Array, faces: Array) -> Floor | None:
         return None
     nothing = np.empty((0, 3))
     if in_plane.all():
-        return Floor(outline(vertices), nothing, slab=False)
-    if len(faces) <= 500 and len(vertices) <= 1500 and np.ptp(heights) < 0.1:
+        return Floor(outline(vertices), nothing, solid=False)
+    if len(faces) <= 500 and len(vertices) <= 1500:
         sides = vertices @ normals.T - dot(a, normals)
         convex = ((sides.max(0) < FLATNESS) | (sides.min(0) > -FLATNESS)).all()
         if convex and np.abs(np.sum(crosses * np.sign(sides.sum(0))[:, None], 0)).max() < FLATNESS:  # And closed.
-            return Floor(outline(vertices), nothing, slab=True)
+            return Floor(outline(vertices), nothing, solid=True)
     flat = in_plane[faces[:, 0]] & in_plane[faces[:, 1]] & in_plane[faces[:, 2]]
-    return Floor(outline(used(vertices, faces[flat])), outline(used(vertices, faces[~flat])), slab=False)
+    return Floor(outline(used(vertices, faces[flat])), outline(used(vertices, faces[~flat])), solid=False)
 
 
 def used(vertices: Array, faces: Array) -> Array:

@@ -1,6 +1,7 @@
 """Each format's reader. trimesh parses; these tidy what goes in, and check what comes out."""
 
 import io
+import json
 import re
 from typing import Any
 
@@ -103,7 +104,7 @@ def read_gltf(data: bytes, assets: Assets) -> Any:
     binary = data[:4] == b"glTF"
     if binary and len(data) < (promised := int.from_bytes(data[8:12], "little")):
         raise LoadError(f"it is truncated: it promises {promised:,} bytes and holds {len(data):,}")
-    stream = io.BytesIO(data if binary else tidy(data).encode())
+    stream = io.BytesIO(data if binary else json.dumps(json.loads(data)).encode())
     scene = load_scene(stream, "glb" if binary else "gltf", assets, process=False)
     # What trimesh cannot unpack, it fills with zeros.
     if any(len(part.vertices) and not part.vertices.any() for part in scene.geometry.values()):

@@ -19,7 +19,9 @@ def recut(vertices: Array, rings: Array) -> Iterator[tuple[int, Array]]:
         flat = np.delete(corners[row], np.argmax(np.abs(normals[row])), axis=1).astype(float)
         triangles = triangulate_float64(flat, np.array([len(flat)], np.uint32)).reshape(-1, 3).astype(int)
         a, b, c = corners[row][triangles.T]
-        if len(triangles):
+        # earcut drops corners that are in line. In a warped polygon they only look so, and would leave a crack.
+        warped = np.abs(corners[row] @ normals[row]).max() > 1e-6 * np.linalg.norm(normals[row]) ** 1.5
+        if len(triangles) >= (len(flat) - 2 if warped else 1):
             yield int(row), triangles if np.cross(b - a, c - a).sum(0) @ normals[row] > 0 else triangles[:, ::-1]
 
 

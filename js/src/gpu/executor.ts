@@ -4,7 +4,7 @@ import { Graph, type Shot } from "./graph";
 import { Programs } from "./programs";
 import { Resources, type Target } from "./resources";
 import { setNumbers } from "./uniforms";
-import type { Work } from "./work";
+import { complete, type Work } from "./work";
 
 /** Work comes in slices of about this many indices, so that input can interrupt a large mesh. */
 const SLICE = 150_000;
@@ -43,13 +43,15 @@ export class Executor {
     return graph.signature(graph.writer(texture) as Pass, 0);
   }
 
-  /** Copies a target to the shared canvas. */
-  show({ framebuffer, size }: Target): HTMLCanvasElement {
+  /** Draws a texture on the shared canvas. Not a blit: Chromium can drop those once a framebuffer has been deleted. */
+  show(shot: Shot, texture: string): HTMLCanvasElement {
     const { gl, canvas } = this.gpu;
-    if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
-    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
-    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
-    gl.blitFramebuffer(0, 0, ...size, 0, 0, ...size, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+    const [width, height] = shot.size;
+    if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = shot.size;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.viewport(0, 0, width, height);
+    gl.disable(gl.BLEND);
+    complete(this.step(shot, { program: "show", groups: [], bind: {} }, { u_source: texture }));
     return canvas;
   }
 

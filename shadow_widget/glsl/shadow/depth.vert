@@ -1,4 +1,5 @@
 // Places a mesh in front of the light.
+#include "guard"
 #include "light_sample"
 
 in vec4 a_position;
@@ -16,6 +17,9 @@ out vec4 v_color;
 void main() {
   gl_Position = u_light_matrix * vec4(sheared_point((u_world * a_position).xyz), 1);
   gl_Position.xy += 2.0 * map_shift() * gl_Position.w;
+#if PERSPECTIVE
+  gl_Position = guarded(gl_Position);
+#endif
 #if PAINTED
   v_texcoord = a_texcoord;
   v_color = a_color;

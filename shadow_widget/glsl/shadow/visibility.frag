@@ -7,7 +7,7 @@ uniform vec3 u_eye;
 
 out vec4 color;
 
-// The GPU rounds vertices to a grid, so the kept point can be a sixteenth of a pixel off. After refinement
+// The GPU rounds vertices to a grid, so the kept point can be a sixteenth of a pixel off. With a good map
 // that is much of the error left, so slide the point along its triangle to the ray through the pixel's centre.
 vec3 on_pixel_ray(Surface surface) {
   vec2 ndc = 2.0 * gl_FragCoord.xy / u_resolution - 1.0;

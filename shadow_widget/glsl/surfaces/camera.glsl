@@ -1,4 +1,5 @@
 // The camera. The browser sets these itself, so that an orbit needs no kernel.
+#include "guard"
 #include "sample"
 
 uniform mat4 u_view;
@@ -10,5 +11,5 @@ vec4 to_clip(vec4 world) {
 #if JITTER
   clip.xy += 2.0 * pixel_shift() / u_resolution * clip.w;
 #endif
-  return clip;
+  return guarded(clip);
 }

@@ -1,0 +1,175 @@
+"""What is sent, and what is drawn, for each change."""
+
+import json
+
+import numpy as np
+import pytest
+
+import shadow_widget as sw
+from shadow_widget.link.throttle import THROTTLE
+from shadow_widget.widget.display import VIEWS
+from tests.support.bridge import canvas_pixels
+from tests.support.pixels import cube_scene
+
+
+@pytest.fixture(autouse=True)
+def rested_throttle(monkeypatch):
+    monkeypatch.setattr(THROTTLE, "_paid_until", 0.0)
+
+
+@pytest.mark.parametrize(
+    ("change", "passes"),
+    [
+        (lambda w: setattr(w.light, "position", (-3, 4, 1)), 1),
+        (lambda w: setattr(w.camera, "position", (2, 3, 5)), 1),
+        (lambda w: setattr(w.light, "bias", -0.01), 0),
+        (lambda w: setattr(w.light, "color", "red"), 0),
+        (lambda w: setattr(w.meshes[0], "color", "red"), 0),
+        (lambda w: setattr(w, "view", "visibility"), 0),
+        (lambda w: setattr(w.meshes[0], "position", (0, 1, 0)), 2),
+    ],
+)
+def test_one_change_is_one_small_message_and_redraws_only_what_it_must(bridge, change, passes):
+    w = cube_scene()
+    before = bridge.read(w)
+    bridge.sent.clear()
+    indices = bridge.page.evaluate("spy.indices")
+    change(w)
+    ((_, message, size),) = bridge.sent
+    assert size < 4000
+    assert "geometries" not in message["content"]["patch"]
+    assert not np.array_equal(bridge.read(w), before)
+    assert bridge.page.evaluate("spy.indices") - indices == passes * 3 * 14
+
+
+def test_held_changes_are_one_message(bridge):
+    w = cube_scene()
+    bridge.read(w)
+    bridge.sent.clear()
+    with w.hold_sync():
+        w.light.position, w.camera.position = (1, 5, 1), (3, 3, 3)
+    w.light.position = (1, 5, 1)
+    assert len(bridge.sent) == 1
+
+
+def test_moving_one_of_2000_meshes_sends_under_2_kb(bridge):
+    places = np.random.default_rng(0).uniform(-5, 5, (2000, 3))
+    w = sw.ShadowWidget([sw.Mesh.cube(0.2, position=place) for place in places], refine=False)
+    w.meshes[-1].color = "red"
+    bridge.read(w)
+    bridge.sent.clear()
+    w.meshes[-1].position = (9, -9, 9)  # The ground and the light's fit change too.
+    bridge.until(lambda: bridge.sent)
+    assert sum(size for _, _, size in bridge.sent) < 2000
+    w.camera.position, w.camera.target = (9, -8, 10), (9, -9, 9)
+    red, green, *_ = bridge.read(w)[240, 320]
+    assert red > 100 > green
+
+
+def test_a_large_mesh_is_drawn_at_once_and_smoothed_after(bridge):
+    ball = sw.Mesh.sphere(around=400, down=200)
+    w = sw.ShadowWidget((ball.vertices.copy(), ball.faces), refine=False, width=160, height=120)
+    assert "a_normal" not in json.dumps(w._frame["geometries"])
+    bridge.show(w)
+    bridge.until(lambda: "a_normal" in json.dumps(w._frame["geometries"]))
+    assert w._frame["draws"]["1"]["cull"] == "BACK"
+
+
+def test_refinement_runs_alone_stops_and_waits_off_screen(bridge):
+    w, page = cube_scene(refine=True, antialias=True, width=200, height=150), bridge.page
+    settled, figure = bridge.read(cube_scene(refine=True, antialias=True, width=200, height=150)), bridge.show(w)
+    page.wait_for_timeout(100)
+    messages = len(bridge.sent)
+
+    def shows_settled():
+        return np.abs(canvas_pixels(figure).astype(int) - settled)[settled[..., 3] == 255].max() == 0
+
+    def draws_in(milliseconds):
+        draws = page.evaluate("spy.draws")
+        page.wait_for_timeout(milliseconds)
+        return page.evaluate("spy.draws") - draws
+
+    bridge.until(shows_settled)
+    assert draws_in(600) == 0
+    assert len(bridge.sent) == messages
+
+    w.refine = False  # The quick frame's inputs are unchanged, but it must come back.
+    bridge.until(lambda: not shows_settled())
+    figure.evaluate("figure => { figure.style.marginTop = '5000px'; }")
+    page.wait_for_timeout(200)
+    w.refine = True
+    assert draws_in(800) == 0
+    figure.scroll_into_view_if_needed()
+    bridge.until(shows_settled)
+
+
+def test_input_stops_refinement(bridge):
+    bridge.show(cube_scene(refine=True, antialias=True, light={"size": 5}))
+    bridge.until(lambda: bridge.page.evaluate("spy.draws") > 30)
+    moved = bridge.page.evaluate("""async () => {
+        const before = spy.draws;
+        for (let press = 0; press < 20; press++) {
+            dispatchEvent(new KeyboardEvent("keydown"));
+            await new Promise((resolve) => setTimeout(resolve, 20));
+        }
+        return spy.draws - before;
+    }""")
+    assert moved == 0
+
+
+def random_edit(w, random):
+    def pick(options):
+        return options[random.integers(len(options))]
+
+    def place(low=-3):
+        return random.uniform((-3, low, -3), (3, 4, 3))
+
+    mesh, light = pick(w.meshes), pick(w.lights)
+    choices = [
+        (mesh, "position", place()),
+        (mesh, "rotation", 90 * place()),
+        (mesh, "scale", pick([0.5, 1, (-1, 2, 1)])),
+        (mesh, "color", random.random(3)),
+        (mesh, "texture", pick([None, sw.checker(), random.random((4, 4, 4))])),
+        (mesh, "face_values", pick([None, random.random(len(mesh.faces))])),
+        *[(mesh, name, random.random() < 0.8) for name in ("visible", "cast_shadow", "receive_shadow")],
+        (light, "position", 2 * place(1)),
+        (light, "color", random.random(3)),
+        (light, "filter", pick(["smooth", "hard", "pcf", "pcss", "variance"])),
+        (light, "map_size", pick([32, 64, 100])),
+        (light, "bias", pick([None, -0.01])),
+        (light, "size", pick([0, 0.5])),
+        (light, "cascades", pick([1, 2, 4])),
+        (light, "perspective", pick([False, True])),
+        (w.camera, "position", 3 * place(0.5)),
+        (w, "view", pick(VIEWS)),
+        (w, "ground", pick([True, False, "catcher"])),
+        (w, "width", pick([64, 80])),
+        (w, "background", pick([None, "navy"])),
+        (w, "split", pick([{}, {"filter": "hard"}])),
+        *[(w, name, random.random() < 0.5) for name in ("antialias", "show_frustum", "refine")],
+        (w, "meshes", [*w.meshes[-3:], pick([sw.Mesh.cube, sw.Mesh.sphere, sw.Mesh.plane])(position=place())]),
+        (w, "meshes", w.meshes[1:] or w.meshes),
+        (w, "lights", [*w.lights[-2:], pick([sw.SpotLight, sw.DirectionalLight, sw.PointLight])(map_size=64)]),
+        (w, "lights", w.lights[1:] or w.lights),
+    ]
+    owner, name, value = pick(choices)
+    if owner.has_trait(name):
+        setattr(owner, name, value)
+
+
+def test_500_random_edits_end_as_a_fresh_widget_does(bridge):
+    w, random = sw.ShadowWidget(width=64, height=48, lights=[sw.SpotLight(map_size=64)]), np.random.default_rng(11)
+    figure = bridge.show(w)
+    for step in range(1, 501):
+        random_edit(w, random)
+        w._sync()
+        if step % 5 == 0:  # Let the browser draw, so that there is something in the cache to go stale.
+            bridge.run(w._read(w._frame["views"][w.view]["texture"], 4))
+        if step % 50 == 0:
+            settings = {name: getattr(w, name) for name in w._setting_names() if name != "shader_error"}
+            copies = {name: [thing._copy() for thing in settings[name]] for name in ("meshes", "lights")}
+            fresh = sw.ShadowWidget(**settings | copies | {"camera": w.camera._copy()})
+            assert np.array_equal(bridge.read(w), bridge.read(fresh)), step
+            fresh.close()
+    assert figure.locator(".sw-problem").inner_text() == ""

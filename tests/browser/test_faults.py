@@ -1,0 +1,108 @@
+import asyncio
+import time
+
+import numpy as np
+import pytest
+
+import shadow_widget as sw
+from shadow_widget.link import connection
+from tests.support.bridge import canvas_pixels
+from tests.support.pixels import cube_scene
+
+OPAQUE = {"background": "white", "width": 160, "height": 120}
+
+
+def test_a_lost_context_comes_back(bridge):
+    w = cube_scene(**OPAQUE)
+    figure = bridge.show(w)
+    before = canvas_pixels(figure)
+    bridge.page.evaluate("window.loser = spy.contexts[0].getExtension('WEBGL_lose_context'); loser.loseContext()")
+    w.light.position = (3, 3, 0)
+    bridge.until(lambda: "lost" in figure.inner_text())
+    assert np.array_equal(canvas_pixels(figure), before)
+    with pytest.raises(sw.BrowserError, match="lost"):
+        bridge.read(w)
+    bridge.page.evaluate("loser.restoreContext()")
+    bridge.until(lambda: "lost" not in figure.inner_text())
+    fresh = cube_scene(**OPAQUE)
+    fresh.light.position = (3, 3, 0)
+    assert np.array_equal(canvas_pixels(figure), bridge.read(fresh))
+
+
+def test_two_views_of_one_widget(bridge):
+    w = cube_scene(**OPAQUE)
+    first, second = bridge.show(w), bridge.show(w)
+    before = canvas_pixels(second)
+    first.locator("canvas").press("ArrowLeft")
+    bridge.until(lambda: not np.array_equal(canvas_pixels(second), before))
+    assert np.array_equal(canvas_pixels(first), canvas_pixels(second))
+
+
+def test_closing_during_a_read(bridge):
+    w = sw.ShadowWidget()
+
+    async def read_and_close():
+        reading = asyncio.create_task(w.read())
+        await asyncio.sleep(0.2)
+        w.close()
+        await reading
+
+    with pytest.raises(sw.BrowserError, match="closed"):
+        bridge.run(read_and_close())
+    with pytest.raises(sw.BrowserError, match="closed"):
+        bridge.read(w)
+    assert bridge.read(cube_scene(**OPAQUE)).std() > 10
+    bridge.until(lambda: bridge.page.evaluate("spy.live.Texture") == 0)
+
+
+def test_a_map_too_large_for_the_gpu(bridge):
+    w = cube_scene(**OPAQUE)
+    figure = bridge.show(w)
+    before = canvas_pixels(figure)
+    w.light.map_size = 16384
+    with pytest.raises(sw.BrowserError, match=r"16384 x 16384.*at most \d+"):
+        bridge.read(w)
+    assert "this GPU allows at most" in figure.inner_text()
+    assert np.array_equal(canvas_pixels(figure), before)
+    w.light.map_size = 1024
+    assert np.array_equal(bridge.read(w), before)
+    bridge.until(lambda: "GPU" not in figure.inner_text())
+
+
+def test_without_webgl2(bridge):
+    bridge.page.evaluate("() => { HTMLCanvasElement.prototype.getContext = () => null; }")
+    w = cube_scene()
+    assert "needs WebGL2" in bridge.show(w).inner_text()
+    with pytest.raises(sw.BrowserError, match="needs WebGL2"):
+        bridge.read(w)
+
+
+def test_a_browser_that_has_gone(bridge, monkeypatch):
+    monkeypatch.setattr(connection, "_PATIENCE", 0.3)
+    w = cube_scene()
+    bridge.page.goto("about:blank")
+    with pytest.raises(sw.BrowserError, match="No browser answered"):
+        bridge.read(w)
+
+
+def test_a_page_that_missed_a_patch_catches_up(bridge):
+    w = cube_scene(**OPAQUE)
+    figure = bridge.show(w)
+    socket, bridge._socket = bridge._socket, None
+    w.meshes[0].color = "red"
+    w._sync()
+    time.sleep(0.1)
+    bridge._socket = socket
+    w.light.position = (3, 3, 0)
+    bridge.until(lambda: (canvas_pixels(figure)[..., 1] < 60).any())
+    assert np.array_equal(canvas_pixels(figure), bridge.read(w))
+
+
+def test_fifty_widgets_share_one_context(bridge):
+    widgets = [cube_scene(**OPAQUE, light={"map_size": 256}) for _ in range(50)]
+    figures = [bridge.show(w) for w in widgets]
+    expected = bridge.read(widgets[0])
+    assert all(np.array_equal(canvas_pixels(figure), expected) for figure in figures)
+    widgets[0].light.position = (3, 3, 0)
+    bridge.until(lambda: not np.array_equal(canvas_pixels(figures[0]), expected))
+    assert bridge.page.evaluate("spy.contexts.length") == 1

@@ -1,0 +1,79 @@
+import ipywidgets
+import numpy as np
+import pytest
+
+import shadow_widget as sw
+from tests.support.bridge import canvas_pixels
+from tests.support.pixels import black, cube_scene
+
+ALWAYS_LIT = "float compare(float stored, float depth) { return 1.0; }"
+
+
+@pytest.mark.parametrize("make", [lambda: sw.lesson("bias"), cube_scene])
+def test_editing_the_compare_and_going_back(bridge, make):
+    w = make()
+    original = bridge.read(w)
+    w.shaders["compare"] = ALWAYS_LIT
+    assert np.nanmin(bridge.read(w, "visibility")) == 1
+    assert not np.array_equal(bridge.read(w), original)
+    w.shaders.reset()
+    assert np.array_equal(bridge.read(w), original)
+
+
+def test_an_error_gives_the_user_s_line_and_keeps_the_picture(bridge):
+    w = sw.lesson("bias")
+    figure = bridge.show(w)
+    w.shaders["compare"] = ALWAYS_LIT
+    good = bridge.read(w)
+    w.shaders["compare"] = '#include "constants"\r\nfloat compare(float a, float b) {\n\n  return oops; // <img src=x>\n}'
+    with pytest.warns(UserWarning, match="compare, line 4"):
+        assert np.array_equal(bridge.read(w), good)
+    assert (w.shader_error.shader, w.shader_error.line, w.shader_error.text) == ("compare", 4, "  return oops; // <img src=x>")
+    assert "line 4: 'oops'" in figure.inner_text()
+    assert "<img src=x>" in figure.inner_text()
+    assert figure.locator("img").count() == 0
+    assert np.array_equal(canvas_pixels(figure), good)
+
+    w.light.position = (1, 6, 1)  # It goes on working with the last shaders that compiled.
+    with pytest.warns(UserWarning, match="line 4"):
+        assert black(bridge.read(w)) == 0
+    del w.shaders["compare"]
+    assert black(bridge.read(w)) > 0
+    assert w.shader_error is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [("compare", '\n#include "nothing"', 2), ("unlit.frag", "in vec3 v_unknown; out vec4 c; void main() { c.rgb = v_unknown; }", None)],
+)
+def test_errors_before_the_first_picture_fall_back_to_the_original(bridge, name, text, line):
+    w = sw.lesson("bias")
+    w.shaders[name] = text
+    with pytest.warns(UserWarning, match=name):
+        assert np.array_equal(bridge.read(w), bridge.read(sw.lesson("bias")))
+    assert w.shader_error.line == line
+
+
+def test_a_whole_shader_with_uniforms_of_its_own(bridge):
+    text = """#version 300 es
+        precision highp float;
+        uniform float u_red; uniform vec2 u_rest; uniform mat2 u_mix; out vec4 color;
+        void main() { color = vec4(u_red, u_mix * u_rest, 1); }"""
+    w, other = sw.lesson("bias"), sw.lesson("bias")
+    w.shaders["unlit.frag"] = other.shaders["unlit.frag"] = text
+    w.uniforms["u_red"], w.uniforms["u_rest"], w.uniforms["u_mix"] = 0.0, (0.2, 0.4), [[0, 1], [0, 0]]
+    slider = ipywidgets.FloatSlider(max=1)
+    ipywidgets.link((w.uniforms, "u_red"), (slider, "value"))
+    slider.value = 0.6
+    assert bridge.read(w)[400, 320].tolist() == [153, 102, 0, 255]
+    assert bridge.read(other)[400, 320].tolist() == [0, 0, 0, 255]  # The two share one program.
+
+
+def test_reading_shaders():
+    w = sw.lesson("bias")
+    assert {"compare", "project", "bias", "unlit.frag", "depth.vert"} <= set(w.shaders)
+    assert w.shaders["compare"]._repr_markdown_().startswith("```c\n")
+    w.shaders["compare"] = "```\n<script>"
+    assert w.shaders["compare"]._repr_markdown_().startswith("````c\n")
+    with pytest.raises(KeyError, match="Did you mean 'compare'"):
+        w.shaders["compar"] = ""

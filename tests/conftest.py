@@ -1,0 +1,36 @@
+import os
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from playwright.sync_api import sync_playwright
+
+from tests.support import chromium
+from tests.support.bridge import Bridge
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright, closing(chromium.launch(playwright)) as launched:
+        yield launched
+
+
+@pytest.fixture
+def bridge(browser):
+    """Widgets made during the test are drawn by Chromium. Any GL or page error fails the test."""
+    with closing(Bridge(browser)) as opened:
+        yield opened
+        opened.page.wait_for_timeout(10)
+        assert opened.page.problems == []
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Other people's pictures and meshes, which are not part of the project."""
+    if not (folder := os.environ.get("SHADOW_WIDGET_TEST_DATA")):
+        pytest.skip("SHADOW_WIDGET_TEST_DATA is not set")
+    return Path(folder)

@@ -1,0 +1,131 @@
+import gc
+import subprocess
+import sys
+import weakref
+
+import ipywidgets
+import numpy as np
+import pytest
+from traitlets import TraitError
+
+import shadow_widget as sw
+
+TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "value", "words"),
+    [
+        ("light", "position", (0, np.nan, 0), "position.*finite"),
+        ("light", "position", (1, 2), "position.*three"),
+        ("light", "position", (2.5, 0, 3.5), "position and target"),
+        ("light", "near", 10, "near below far"),
+        ("light", "near", 0, "near.*above 0"),
+        ("light", "width", 0, "width.*above 0"),
+        ("light", "field_of_view", 180, "field_of_view.*below 180"),
+        ("light", "bias", float("inf"), "bias.*finite"),
+        ("light", "map_size", 100_000, "map_size.*at most 16384"),
+        ("light", "map_size", 1.5, "map_size.*whole"),
+        ("light", "filter", "soft", "filter.*smooth"),
+        ("light", "color", "tomatoe", "color.*CSS"),
+        ("light", "color", (255, 0, 0), "color.*0 to 1"),
+        ("camera", "target", (6, 5, 7), "position and target"),
+        ("camera", "far", 0.5, "near below far"),
+        ("mesh", "scale", (1, 0, 1), "scale.*other than 0"),
+        ("mesh", "vertices", np.zeros((3, 3)), "faces.*below 3"),
+        ("mesh", "faces", [(0, 1, 9999)], r"faces.*face 0 is \(0, 1, 9999\)"),
+        ("mesh", "faces", [(0, 1, -1)], "faces.*from 0 up"),
+        ("mesh", "faces", [(0, 1, 1.5)], "faces.*indices"),
+        ("mesh", "faces", [(0, 1, 2, 3)], r"faces.*\(1, 4\)"),
+        ("mesh", "vertex_colors", np.ones((2, 3)), "vertex_colors.*one row for each"),
+        ("mesh", "texture", np.zeros((1, 20_000), np.uint8), "texture.*16384"),
+        ("mesh", "texture", "no such.png", "texture.*no such.png"),
+        ("mesh", "colormap", "virids", "colormap"),
+        ("widget", "view", "fancy", "view.*shaded"),
+        ("widget", "width", 0, "width"),
+        ("widget", "meshes", ["a"], "meshes.*Mesh"),
+        ("widget", "split", {"filter": "soft"}, "filter"),
+        ("widget", "chosen_light", 3, "chosen_light"),
+    ],
+)
+def test_bad_values_are_named_and_change_nothing(owner, name, value, words):
+    w = sw.lesson("spot")
+    thing = {"light": w.light, "camera": w.camera, "mesh": w.meshes[0], "widget": w}[owner]
+    before, version = getattr(thing, name), w._frame["version"]
+    with pytest.raises(TraitError, match=words):
+        setattr(thing, name, value)
+    w._sync()
+    assert getattr(thing, name) is before
+    assert w._frame["version"] == version
+
+
+def test_a_bad_vertex_is_pointed_out():
+    with pytest.raises(TraitError, match=r"vertices.*vertex 1 is \(1.0, nan, 0.0\)"):
+        sw.Mesh([(0, 0, 0), (1, np.nan, 0), (0, 1, 0)], [(0, 1, 2)])
+
+
+@pytest.mark.parametrize(
+    "make", [sw.ShadowWidget, sw.Camera, sw.SpotLight, sw.Mesh.cube, lambda **k: sw.lesson("bias", **k)]
+)
+def test_misspelt_names_raise(make):
+    with pytest.raises(TypeError, match="positon"):
+        make(positon=(1, 2, 3))
+    with pytest.raises(AttributeError, match="positon"):
+        make().positon = (1, 2, 3)
+
+
+def test_five_lights_are_refused():
+    with pytest.raises(TraitError, match="at most 4"):
+        sw.ShadowWidget(lights=[sw.PointLight() for _ in range(5)])
+
+
+def test_a_refused_addition_adds_nothing():
+    w = sw.ShadowWidget()
+    with pytest.raises(TraitError, match="each of them once"):
+        w.add(sw.PointLight(), w.meshes[0])
+    assert (len(w.lights), len(w.meshes)) == (1, 3)
+
+
+def test_arrays_are_private_and_read_only():
+    vertices = np.array(TRIANGLE[0], float)
+    mesh = sw.Mesh(vertices, TRIANGLE[1])
+    vertices[0] = 9
+    assert mesh.vertices[0].tolist() == [0, 0, 0]
+    with pytest.raises(ValueError, match="read-only"):
+        mesh.vertices[0] = 9
+
+
+def test_traits_observe_and_link():
+    w, seen = sw.lesson("bias"), []
+    slider = ipywidgets.FloatSlider(min=-1, max=1, step=0.001)
+    ipywidgets.link((w.light, "bias"), (slider, "value"))
+    w.light.observe(lambda change: seen.append(change.new), "bias")
+    slider.value = -0.002
+    w.light.bias = -0.004
+    assert seen == [-0.002, -0.004]
+    assert slider.value == -0.004
+
+
+def test_an_observer_sees_matrices_that_are_already_new():
+    w, seen = sw.ShadowWidget(sw.Mesh.cube()), []
+    w.meshes[0].observe(lambda _: seen.append(w.light.texture_matrix))
+    w.meshes[0].position = (5, 0, 0)
+    assert np.array_equal(seen[0], w.light.texture_matrix)
+
+
+def test_closed_widgets_are_collected():
+    mesh, references = sw.Mesh.sphere(), []  # A mesh that outlives them must not hold them.
+    for _ in range(20):
+        w = sw.ShadowWidget(mesh, width=32, height=24)
+        w.probe(16, 12)
+        references.append(weakref.ref(w))
+        w.close()
+    del w
+    gc.collect()
+    assert [reference() for reference in references] == [None] * 20
+
+
+def test_a_picture_needs_none_of_the_heavy_libraries():
+    code = "import sys, shadow_widget as sw; sw.ShadowWidget(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"trimesh", "embreex", "matplotlib", "pythreejs", "shadow_widget.analysis.rays"} & set(loaded)
