@@ -17,7 +17,7 @@ _NOTICEABLE = 3e-4
 _COARSE, _TIMES_USUAL = 5e-3, 3
 _LARGEST_TEXTURE = 8192
 
-_EXPLANATIONS = {
+EXPLANATIONS = {
     "acne": "Surfaces shadow themselves, because the bias is too small to cover the step from one texel to the next.",
     "detached": "Shadows start away from their casters, or light leaks through, because the bias is too large.",
     "outside": "Shadows are missing or cut off, because their casters lie outside the map's frustum.",
@@ -76,13 +76,13 @@ class Diagnosis:
         )
 
     def __repr__(self) -> str:
-        lines = [f"{f.title}. {_EXPLANATIONS[f.cause]} Set {f.advice}." for f in self.findings]
+        lines = [f"{f.title}. {EXPLANATIONS[f.cause]} Set {f.advice}." for f in self.findings]
         return "\n".join([*lines, self._summary()])
 
     def _repr_html_(self) -> str:
         items = [
             f'<div style="border-left:4px solid {CAUSES[f.cause][1]};padding-left:10px;margin-bottom:8px">'
-            f"<b>{f.title}</b><br>{_EXPLANATIONS[f.cause]}<br>Set <code>{html.escape(f.advice)}</code></div>"
+            f"<b>{f.title}</b><br>{EXPLANATIONS[f.cause]}<br>Set <code>{html.escape(f.advice)}</code></div>"
             for f in self.findings
         ]
         return report(*items, self._summary())

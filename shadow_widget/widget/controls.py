@@ -7,17 +7,21 @@ from typing import Any
 
 import ipywidgets as ui
 import numpy as np
-from traitlets import Bool, Enum, TraitError
+from traitlets import Bool, Enum
 
 from .. import limits
+from ..frame.meshes import tint
 from ..scene.lights import Light
+from ..scene.mesh import Mesh
 from ..scene.traits import Color, Number, Triple, css
+from .binding import Binding
 from .paths import SettingPath
 from .shaders import Uniforms
 
 Range = tuple[float, ...]
 
-_STYLE = {"description_width": "88px"}
+_STYLE = {"description_width": "104px"}
+_WORDS = {"True": "on", "False": "off"}
 _RANGES: dict[str, Range] = {
     "field_of_view": (1, 179, 1),
     "rotation": (-180, 180, 1),
@@ -65,7 +69,11 @@ class _Setting(SettingPath):
 
     @property
     def heading(self) -> str:
-        return " ".join([*self.steps, *[self.label] * self.is_vector]).capitalize() or "Picture"
+        words = [{"meshes": "mesh", "lights": "light"}.get(step, step) for step in self.steps]
+        return " ".join([*words, *[self.label] * self.is_vector]).capitalize() or "Picture"
+
+    def color_in_force(self) -> Any:
+        return tint(self.owner) if isinstance(self.owner, Mesh) else 1.0 if self.value is None else self.value
 
     def in_force(self) -> float:
         """The number, or the one that was worked out in its place."""
@@ -121,14 +129,12 @@ class _Panel:
         elif isinstance(trait, Bool) or (isinstance(setting.owner, Uniforms) and isinstance(value, bool)):
             self.rows.append(self._bind(ui.Checkbox(indent=False, **look), setting))
         elif isinstance(trait, Enum):
-            options = [(str(option).replace("_", " "), option) for option in trait.values or ()]
+            options = [
+                (_WORDS.get(str(option), str(option).replace("_", " ")), option) for option in trait.values or ()
+            ]
             self.rows.append(self._bind(ui.Dropdown(options=options, **look), setting))
         elif isinstance(trait, Color) or (isinstance(setting.owner, Uniforms) and isinstance(value, str)):
-            self.rows.append(
-                self._bind(
-                    ui.ColorPicker(**look), setting, lambda: css(1.0 if setting.value is None else setting.value)
-                )
-            )
+            self.rows.append(self._bind(ui.ColorPicker(**look), setting, lambda: css(setting.color_in_force())))
         elif setting.name == "map_size":
             self._add_map_size(setting, look)
         elif isinstance(trait, Number) or (isinstance(setting.owner, Uniforms) and np.ndim(value) == 0):
@@ -138,7 +144,9 @@ class _Panel:
 
     def _add_component(self, setting: _Setting, axis: int, given: Range | None, look: dict[str, Any]) -> None:
         span = given or setting.suitable_range(axis, setting.value[axis])
-        slider = _slider(span, setting.trait, {**look, "description": "xyz"[axis]})
+        slider = _slider(
+            span, setting.trait, {**look, "description": "xyz"[axis], "style": {"description_width": "16px"}}
+        )
         self.rows.append(
             self._bind(slider, setting, lambda: setting.value[axis], lambda value: setting.set(value, axis))
         )
@@ -157,7 +165,12 @@ class _Panel:
         slider = _slider(given or setting.suitable_range(0, setting.in_force()), setting.trait, look)
         row = self._bind(slider, setting, setting.in_force)
         if setting.trait.allow_none:
-            auto = ui.Checkbox(description="auto", indent=False, tooltip="Work it out", layout={"flex": "0 0 54px"})
+            auto = ui.Checkbox(
+                description="auto",
+                indent=False,
+                tooltip="Work it out",
+                layout={"flex": "0 0 54px", "margin": "1px 0 1px 8px"},
+            )
             self._bind(
                 auto, setting, lambda: setting.value is None, lambda on: setting.set(None if on else setting.in_force())
             )
@@ -172,35 +185,11 @@ class _Panel:
         shown: Callable[[], Any] | None = None,
         store: Callable[[Any], None] | None = None,
     ) -> Any:
-        """Like ``ipywidgets.link``, but a value that the setting refuses is explained and taken back."""
-        showing = False
-
-        def show(_: object = None) -> None:
-            nonlocal showing
-            showing = True
-            try:
-                value = shown() if shown else setting.value
-                if hasattr(control, "min"):  # A slider would clip a value that was set from a cell.
-                    control.min, control.max = min(control.min, value), max(control.max, value)
-                control.value = value
-            finally:
-                showing = False
-
-        def take(change: Any) -> None:
-            if showing:
-                return
-            try:
-                (store or setting.set)(change.new)
-                self.refusal.value = ""
-            except TraitError as error:
-                self.refusal.value = html.escape(str(error))
-                show()
-
-        show()
-        control.observe(take, "value")
-        # What "auto" stands for follows the owner's other settings.
-        setting.owner.observe(show, *([] if setting.trait.allow_none else [setting.name]))
+        Binding(control, setting, shown or (lambda: setting.value), store or setting.set, self._refuse)
         return control
+
+    def _refuse(self, reason: str) -> None:
+        self.refusal.value = html.escape(reason)
 
 
 def _slider(span: Range, trait: object, look: dict[str, Any]) -> Any:

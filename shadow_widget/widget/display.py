@@ -24,7 +24,7 @@ from ..scene.scene import Scene
 from .shaders import ShaderError, Shaders, Uniforms
 
 VIEWS = ("shaded", "visibility", "shadow_map", "projected_depth", "light", "texel_density", "cascades", "error")
-ARRAYS = ("color", "visibility", "depth", "shadow_map")
+ARRAYS = ("color", "visibility", "depth", "shadow_map", "position")
 
 
 class Display(Scene, Connection):
@@ -170,10 +170,14 @@ class Display(Scene, Connection):
         - ``"visibility"``: the share of ``light`` that passes the shadow test, float32, NaN on the background.
         - ``"depth"``: the camera's depth buffer, float32 from 0 to 1.
         - ``"shadow_map"``: the depths of ``light``. Cascades and a point light's faces lie side by side.
+        - ``"position"``: the point that each pixel shows, (height, width, 3) float64, NaN on the background.
         """
         check_array_name(name)
         if name == "color":
             return straight_alpha(await self._read(None, 4, timeout))
+        if name == "position":
+            kept = await self._read("positions", 4, timeout)
+            return np.where(kept[..., 3:] > 0, transform_points(self.stage.world_from_gpu, kept[..., :3]), np.nan)
         texture = "read depth" if name == "depth" else f"read light {self.lights.index(self._light(light))} {name}"
         values = (await self._read(texture, 1, timeout))[..., 0]
         if name == "visibility":

@@ -58,6 +58,8 @@ class Inspection(Display):
         snapshot = self._followed()
         if name == "depth":
             return _depths(snapshot)
+        if name == "position":
+            return snapshot.image(snapshot.to_world(snapshot.surfaces.hits.points), np.nan)
         if name == "shadow_map":
             return _whole_map(analysis.shadow_test.ShadowTest(snapshot, self._light(light)))
         if name == "color" and self.view != "shaded":

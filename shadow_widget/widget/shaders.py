@@ -86,7 +86,9 @@ class Shaders(MutableMapping[str, str]):
 
     def _known(self, name: str) -> str:
         names = list(iter(self))
-        if (bare := str(name).removesuffix(".glsl")) in names:
+        if (
+            bare := str(name).removesuffix(".glsl")
+        ) in originals():  # Also one that other settings would bring into use.
             return bare
         close = difflib.get_close_matches(bare, names, n=1)
         hint = f"Did you mean {close[0]!r}?" if close else f"It has {', '.join(names)}."

@@ -10,7 +10,14 @@ from tests.support.scenes import SCENES
 from tests.support.truth import Truth
 
 #: The percentage of wrong pixels in three.js r188, with a fitted frustum and its best bias for the scene.
-THREE_JS = {"tutorial_spot": 0.111, "tutorial_sun": 0.015, "pergola": 0.306, "city_air": 0.383, "city_street": 0.23, "terrain_dusk": 0.158}
+THREE_JS = {
+    "tutorial_spot": 0.111,
+    "tutorial_sun": 0.015,
+    "pergola": 0.306,
+    "city_air": 0.383,
+    "city_street": 0.23,
+    "terrain_dusk": 0.158,
+}
 SMALL = {"width": 320, "height": 240}
 
 
@@ -49,7 +56,9 @@ def test_cascades_stay_right_while_the_kernel_is_busy(bridge):
 def test_soft_shadows_converge_to_the_area_light(bridge, scene, size):
     w = SCENES[scene].widget({"size": size}, refine=True, width=240, height=180)
     truth, random = Truth(w), np.random.default_rng(0)
-    across = sw.look_at(w.light.position, w.light.target)[:2, :3] * (np.tan(np.radians(size / 2)) if truth.parallel else size / 2)
+    across = sw.look_at(w.light.position, w.light.target)[:2, :3] * (
+        np.tan(np.radians(size / 2)) if truth.parallel else size / 2
+    )
     grid = (np.indices((20, 20)).reshape(2, -1).T + random.random((400, 2))) / 10 - 1
     expected = np.mean([truth.lit_from(offset) for offset in grid[np.hypot(*grid.T) < 1] @ across], 0)
     penumbra = (expected > 0) & (expected < 1)
@@ -68,12 +77,22 @@ def test_a_wide_point_light_converges_to_trace(bridge):
 
 @pytest.mark.parametrize(
     ("scene", "light"),
-    [("tree", {}), ("rings", {}), ("terrain_dusk", {}), ("stairs", {"filter": "hard"}), ("city_street", {"cascades": 3}), ("room", "point")],
+    [
+        ("tree", {}),
+        ("rings", {}),
+        ("terrain_dusk", {}),
+        ("stairs", {"filter": "hard"}),
+        ("city_street", {"cascades": 3}),
+        ("room", "point"),
+    ],
     ids=str,
 )
 def test_compute_and_the_probe_agree_with_the_gpu(bridge, scene, light):
     w = SCENES[scene].widget(() if light == "point" else light)
-    w.lights = [sw.SpotLight(intensity=0.3), sw.PointLight(position=(0, 2, 0), map_size=512) if light == "point" else w.light]
+    w.lights = [
+        sw.SpotLight(intensity=0.3),
+        sw.PointLight(position=(0, 2, 0), map_size=512) if light == "point" else w.light,
+    ]
     truth, drawn = Truth(w, 1), bridge.read(w, "visibility", light=1)
     assert np.mean((truth.judged(drawn) >= 0.5) == (truth.judged(w.compute("visibility", light=1)) >= 0.5)) >= 0.999
     assert truth.error(w.trace(light=1)) < 0.02
@@ -92,7 +111,12 @@ def test_lessons_verify(bridge, name):
     ("shader", "old", "new", "check"),
     [
         ("compare", "stored <= depth", "stored >= depth", "visibility"),
-        ("project", "u_texture_matrix[map] * vec4(position, 1)", "vec4(position, 1) * u_texture_matrix[map]", "visibility"),
+        (
+            "project",
+            "u_texture_matrix[map] * vec4(position, 1)",
+            "vec4(position, 1) * u_texture_matrix[map]",
+            "visibility",
+        ),
         ("depth.vert", "gl_Position.xy +=", "gl_Position.xy += 0.05 +", "shadow map"),
         ("camera", "guarded(clip)", "clip + vec4(0.1, 0, 0, 0)", "camera depth"),
         ("light", "max(dot(normal, direction), 0.0)", "1.0", "colour"),
@@ -149,7 +173,9 @@ def test_the_error_view_marks_the_wrong_pixels(bridge):
 def test_variance_bleeds_and_the_cure_stops_it(bridge):
     layers = [sw.Mesh.plane(2, position=(-1, 4, 0)), sw.Mesh.plane(3, position=(0, 1, 0))]
     light = sw.DirectionalLight(position=(0, 9, 0), filter="variance", filter_radius=8, bleed_reduction=0, map_size=256)
-    w = sw.ShadowWidget(layers, lights=[light], camera=sw.Camera(position=(0, 0.8, 0)), refine=False, ground_level=0, **SMALL)
+    w = sw.ShadowWidget(
+        layers, lights=[light], camera=sw.Camera(position=(0, 0.8, 0)), refine=False, ground_level=0, **SMALL
+    )
     bleeding = bridge.read(w, "visibility").max()
     light.bleed_reduction = 0.7
     assert bleeding > 0.2
@@ -191,9 +217,11 @@ def test_values_show_through_the_colour_map_with_a_legend(bridge):
 
 
 def test_the_catcher_shows_only_the_shadow(bridge):
-    w = sw.ShadowWidget(sw.Mesh.cube(), ground="catcher", lights=[sw.DirectionalLight(position=(-3, 5, 0))], refine=False)
+    w = sw.ShadowWidget(
+        sw.Mesh.cube(), ground="catcher", lights=[sw.DirectionalLight(position=(-3, 5, 0))], refine=False
+    )
     image = bridge.read(w)
-    assert image[pixel_of(w, (-0.6, -0.5, 0.4))].tolist() == [0, 0, 0, 0]
+    assert image[pixel_of(w, (0, -0.5, 0.6))].tolist() == [0, 0, 0, 0]
     *color, alpha = image[pixel_of(w, (0.8, -0.5, 0.2))]
     assert color == [0, 0, 0] and 60 < alpha < 200
 

@@ -25,10 +25,16 @@ def test_an_error_gives_the_user_s_line_and_keeps_the_picture(bridge):
     figure = bridge.show(w)
     w.shaders["compare"] = ALWAYS_LIT
     good = bridge.read(w)
-    w.shaders["compare"] = '#include "constants"\r\nfloat compare(float a, float b) {\n\n  return oops; // <img src=x>\n}'
+    w.shaders["compare"] = (
+        '#include "constants"\r\nfloat compare(float a, float b) {\n\n  return oops; // <img src=x>\n}'
+    )
     with pytest.warns(UserWarning, match="compare, line 4"):
         assert np.array_equal(bridge.read(w), good)
-    assert (w.shader_error.shader, w.shader_error.line, w.shader_error.text) == ("compare", 4, "  return oops; // <img src=x>")
+    assert (w.shader_error.shader, w.shader_error.line, w.shader_error.text) == (
+        "compare",
+        4,
+        "  return oops; // <img src=x>",
+    )
     assert "line 4: 'oops'" in figure.inner_text()
     assert "<img src=x>" in figure.inner_text()
     assert figure.locator("img").count() == 0
@@ -44,7 +50,10 @@ def test_an_error_gives_the_user_s_line_and_keeps_the_picture(bridge):
 
 @pytest.mark.parametrize(
     ("name", "text", "line"),
-    [("compare", '\n#include "nothing"', 2), ("unlit.frag", "in vec3 v_unknown; out vec4 c; void main() { c.rgb = v_unknown; }", None)],
+    [
+        ("compare", '\n#include "nothing"', 2),
+        ("unlit.frag", "in vec3 v_unknown; out vec4 c; void main() { c.rgb = v_unknown; }", None),
+    ],
 )
 def test_errors_before_the_first_picture_fall_back_to_the_original(bridge, name, text, line):
     w = sw.lesson("bias")

@@ -16,7 +16,11 @@ SILENT = {"fragment_output": False, "show": "depth"}
 def test_face_colours(bridge):
     w = sw.lesson("per_vertex")
     image = bridge.read(w)
-    assert [image[y, x, :3].tolist() for x, y in ((206, 238), (250, 95), (356, 220))] == [[255, 0, 0], [146, 0, 0], [51, 0, 0]]
+    assert [image[y, x, :3].tolist() for x, y in ((206, 238), (250, 95), (356, 220))] == [
+        [255, 0, 0],
+        [146, 0, 0],
+        [51, 0, 0],
+    ]
     w.light_direction, w.light.color, w.ambient = (3, 4, 0), (0.5, 1, 1), (0, 0.1, 0)
     w.mesh.vertex_colors = np.ones((24, 3))
     assert bridge.read(w)[220, 356, :3] == pytest.approx(255 * np.array([0.3, 0.7, 0.6]), abs=1)
@@ -26,7 +30,9 @@ def test_face_colours(bridge):
 
 def test_per_fragment_differs_only_on_a_curved_mesh(bridge):
     def both(shape):
-        return [bridge.read(sw.lesson("per_vertex", shape=shape, shading=where)) for where in ("per_vertex", "per_fragment")]
+        return [
+            bridge.read(sw.lesson("per_vertex", shape=shape, shading=where)) for where in ("per_vertex", "per_fragment")
+        ]
 
     assert not differing(*both("cube")).any()
     assert differing(*both("sphere")).mean() > 0.1
@@ -57,7 +63,12 @@ def test_the_wrong_normal_matrix_shows_in_the_light_and_in_the_normals(bridge):
         ({**SILENT, "color_attachment": False, "float_input": False, "precision_line": False}, COMPLETE, "depth", ""),
         ({"stencil": "separate"}, UNSUPPORTED, BLACK, "one image"),
         ({"stencil": "separate", "depth_attachment": "renderbuffer"}, UNSUPPORTED, BLACK, "one image"),
-        ({"stencil": "separate", "depth_attachment": "renderbuffer", "depth_bits": 16}, UNSUPPORTED, BLACK, "one image"),
+        (
+            {"stencil": "separate", "depth_attachment": "renderbuffer", "depth_bits": 16},
+            UNSUPPORTED,
+            BLACK,
+            "one image",
+        ),
         ({"stencil": "packed", "depth_bits": 24, "show": "depth"}, COMPLETE, "depth", ""),
         ({"stencil": "packed", "show": "depth"}, COMPLETE, "depth", ""),
         ({"stencil": "packed", "depth_bits": 24, "depth_attachment": "renderbuffer"}, COMPLETE, "color", ""),
@@ -88,7 +99,9 @@ def test_variants(bridge, variant, verdict, picture, word):
 
 @pytest.mark.parametrize(("frame", "count"), [(30, 3), (75, 6035)])
 def test_without_depth_far_triangles_show_through(bridge, frame, count):
-    pictures = [bridge.read(sw.lesson("torus_normals", frame=frame, depth_attachment=kind)) for kind in ("texture", "none")]
+    pictures = [
+        bridge.read(sw.lesson("torus_normals", frame=frame, depth_attachment=kind)) for kind in ("texture", "none")
+    ]
     assert differing(*pictures, 0).sum() == pytest.approx(count, rel=0.01, abs=3)
 
 

@@ -31,14 +31,23 @@ def test_reference_matrices(data, name):
     matrices, w = json.loads((data / "reference/settings.json").read_text())[name]["matrices"], sw.lesson(name)
     pairs = [(matrices["camera"]["u_textureMatrix"], w.light.texture_matrix)]
     for owner in ("camera", "light"):
-        pairs += [(matrices[owner][f"u_{kind}"], getattr(getattr(w, owner), f"{kind}_matrix")) for kind in ("view", "projection")]
+        pairs += [
+            (matrices[owner][f"u_{kind}"], getattr(getattr(w, owner), f"{kind}_matrix"))
+            for kind in ("view", "projection")
+        ]
     for theirs, ours in pairs:
         assert np.abs(np.reshape(theirs, (4, 4)).T - ours).max() < 1e-4
 
 
 @pytest.mark.parametrize(
     ("name", "bias", "count"),
-    [("basic", 0, 141_072), ("bias", -0.01, 85_165), ("bias", -0.001, 88_695), ("bias", 0.006, 199_263), ("spot", -0.006, 197_031)],
+    [
+        ("basic", 0, 141_072),
+        ("bias", -0.01, 85_165),
+        ("bias", -0.001, 88_695),
+        ("bias", 0.006, 199_263),
+        ("spot", -0.006, 197_031),
+    ],
 )
 def test_black_pixels(bridge, name, bias, count):
     assert black(bridge.read(lesson(name, bias=bias))) == pytest.approx(count, rel=0.005)
@@ -51,7 +60,9 @@ def test_outside_a_map_of_a_given_size_is_lit(bridge):
 
 @pytest.mark.parametrize("name", ["projection", "depth", "bias", "spot", "directional"])
 def test_other_settings_match_numpy(bridge, name):
-    w = lesson(name, (-3, 8, 9), position=(4, 6.5, 2), target=(2, 0, 2.5), perspective=name == "directional", width=9, height=7)
+    w = lesson(
+        name, (-3, 8, 9), position=(4, 6.5, 2), target=(2, 0, 2.5), perspective=name == "directional", width=9, height=7
+    )
     for mesh in w.meshes:
         mesh.texture = None  # Python does not follow mipmaps.
     assert differing(bridge.read(w), w.compute()).mean() < (0.006 if name == "projection" else 0.003)
@@ -78,7 +89,9 @@ def test_surfaces_turned_away_get_only_ambient_light(bridge):
 def test_stretched_normals(bridge):
     w = lesson("directional", (0, 9, 0.01), position=(0, 9, 0), target=(0, 0, 0))
     w.meshes = [sw.Mesh.sphere(around=200, down=100, scale=(4, 1, 1), color=1.0, receive_shadow=False)]
-    assert bridge.read(w)[pixel_of(w, (4 / np.sqrt(2), 1 / np.sqrt(2), 0))][0] == pytest.approx(255 * 4 / np.sqrt(17), abs=2)
+    assert bridge.read(w)[pixel_of(w, (4 / np.sqrt(2), 1 / np.sqrt(2), 0))][0] == pytest.approx(
+        255 * 4 / np.sqrt(17), abs=2
+    )
 
 
 def test_a_light_aimed_straight_down_still_casts(bridge):

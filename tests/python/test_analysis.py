@@ -53,7 +53,10 @@ def test_a_wide_light_s_penumbra_is_the_closed_form():
 
 def test_rays_pass_through_holes_and_meshes_that_cast_nothing():
     alpha = np.array([[(255, 255, 255, 0)] * 8 + [(255, 255, 255, 255)] * 8], np.uint8)
-    cutout, ghost = sw.Mesh.plane(position=(0, 1, 0), texture=alpha), sw.Mesh.plane(3, position=(0, 0.5, 0), cast_shadow=False)
+    cutout, ghost = (
+        sw.Mesh.plane(position=(0, 1, 0), texture=alpha),
+        sw.Mesh.plane(3, position=(0, 0.5, 0), cast_shadow=False),
+    )
     w = from_above([cutout, ghost], sw.DirectionalLight(position=(0, 5, 0)))
     assert w.is_lit([(-0.25, 0, 0), (0.25, 0, 0), (1, 0, 0)]).tolist() == [True, False, True]
     assert w.probe(*pixel_of(w, (-0.25, 0.5, 0))[::-1]).mesh is ghost
@@ -103,7 +106,13 @@ def test_the_probe_s_steps_follow_from_one_another():
     assert probe.clip == pytest.approx(clip)
     assert (*probe.coordinate, probe.depth) == pytest.approx(clip[:3] / clip[3] / 2 + 0.5)
     assert probe.stored_depth == pytest.approx(w.compute("shadow_map")[511 - probe.texel[1], probe.texel[0]])
-    assert (probe.mesh_name, probe.lit, probe.traced_lit, probe.blocker, probe.bias) == ("floor", False, False, "sphere", -0.006)
+    assert (probe.mesh_name, probe.lit, probe.traced_lit, probe.blocker, probe.bias) == (
+        "floor",
+        False,
+        False,
+        "sphere",
+        -0.006,
+    )
     assert w.probe(5, 5).lit is None
     with pytest.raises(ValueError, match="x must be"):
         w.probe(640, 0)

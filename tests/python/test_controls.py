@@ -67,7 +67,15 @@ def test_every_setting_with_a_number_has_a_control():
     w = sw.ShadowWidget(sw.Mesh.cube(), lights=[sw.DirectionalLight(), sw.PointLight()])
     owners = {"lights[0].": w.lights[0], "lights[1].": w.lights[1], "camera.": w.camera}
     names = [prefix + name for prefix, owner in owners.items() for name in owner.trait_names()]
-    names += ["meshes[0].rotation", "meshes[0].color", "meshes[0].scale", "ground", "ground_level", "ambient", "divider"]
+    names += [
+        "meshes[0].rotation",
+        "meshes[0].color",
+        "meshes[0].scale",
+        "ground",
+        "ground_level",
+        "ambient",
+        "divider",
+    ]
     assert len(list(controls(w.controls(*names)))) > len(names)
 
 

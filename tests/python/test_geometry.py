@@ -81,7 +81,11 @@ def test_an_outline_holds_every_point_and_little_more(seed):
 def test_a_fitted_map_holds_every_point_that_casts_onto_something(seed, kind):
     random = np.random.default_rng(seed)
     boxes = [
-        sw.Mesh.cube(position=random.uniform((-3, -0.5, -3), 3), rotation=random.uniform(0, 90, 3), scale=random.uniform(0.1, 2, 3))
+        sw.Mesh.cube(
+            position=random.uniform((-3, -0.5, -3), 3),
+            rotation=random.uniform(0, 90, 3),
+            scale=random.uniform(0.1, 2, 3),
+        )
         for _ in range(3)
     ]
     light = kind(position=random.uniform((-6, 0.5, -6), 8))

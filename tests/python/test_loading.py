@@ -11,7 +11,9 @@ import shadow_widget as sw
 from shadow_widget.progress import progress
 
 AWKWARD = Path(__file__).parents[1] / "awkward_meshes"
-TETRAHEDRA = "base.obj UP.OBJ crlf.obj latin1.obj negidx.obj bom.stl solidhdr.stl tabs.obj indent.obj bom_v_spare.obj latin1.ply"
+TETRAHEDRA = (
+    "base.obj UP.OBJ crlf.obj latin1.obj negidx.obj bom.stl solidhdr.stl tabs.obj indent.obj bom_v_spare.obj latin1.ply"
+)
 L_SHAPE = "2 0 0\n2 1 0\n1 1 0\n1 2 0\n0 2 0\n0 0 0\n"
 DART = "0 0 0\n2 1 0\n0 2 0\n1 1 0\n"
 
@@ -43,7 +45,13 @@ def test_awkward_files(name, triangles, area):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("nan.obj", "vertex 3"), ("points.ply", "only points"), ("trunc.stl", "truncated"), ("empty.obj", "empty"), ("gone.obj", "no such file")],
+    [
+        ("nan.obj", "vertex 3"),
+        ("points.ply", "only points"),
+        ("trunc.stl", "truncated"),
+        ("empty.obj", "empty"),
+        ("gone.obj", "no such file"),
+    ],
 )
 def test_unusable_files(name, cause):
     with pytest.raises(sw.LoadError, match=f"{name}.*{cause}"):

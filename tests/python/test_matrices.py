@@ -15,7 +15,9 @@ lengths = st.floats(0.1, 20)
 
 @given(st.floats(-720, 720), directions)
 def test_rotation_matches_trimesh(angle, axis):
-    assert_allclose(sw.rotate(angle, axis), trimesh.transformations.rotation_matrix(np.radians(angle), axis), atol=1e-12)
+    assert_allclose(
+        sw.rotate(angle, axis), trimesh.transformations.rotation_matrix(np.radians(angle), axis), atol=1e-12
+    )
 
 
 @given(points, directions, st.sampled_from([(0, 1, 0), (0, 0, 1), (1, 0, 0)]))
@@ -36,7 +38,9 @@ def test_frustum_corners_lie_where_the_field_says_and_map_to_the_unit_cube(field
     projection, view = sw.perspective(field, aspect, near, near + depth), sw.look_at(eye, eye + way)
     corners = sw.frustum_corners(projection, view)
     top = np.tan(np.radians(field / 2))
-    assert_allclose(sw.transform_points(view, corners[7]), (near + depth) * np.array([top * aspect, top, -1]), rtol=1e-6)
+    assert_allclose(
+        sw.transform_points(view, corners[7]), (near + depth) * np.array([top * aspect, top, -1]), rtol=1e-6
+    )
     cube = [(x, y, z) for z in (0, 1) for y in (0, 1) for x in (0, 1)]
     assert_allclose(sw.transform_points(sw.texture_matrix(projection, view), corners), cube, atol=1e-6)
 
@@ -45,7 +49,9 @@ def test_frustum_corners_lie_where_the_field_says_and_map_to_the_unit_cube(field
 def test_orthographic_maps_its_box_to_clip_space(low, size):
     high = low + size
     projection = sw.orthographic(low[0], high[0], low[1], high[1], low[2], high[2])
-    assert_allclose(sw.transform_points(projection, [low * (1, 1, -1), high * (1, 1, -1)]), [[-1] * 3, [1] * 3], atol=1e-9)
+    assert_allclose(
+        sw.transform_points(projection, [low * (1, 1, -1), high * (1, 1, -1)]), [[-1] * 3, [1] * 3], atol=1e-9
+    )
 
 
 @given(directions, directions, st.tuples(lengths, lengths, lengths), numbers, points)

@@ -60,7 +60,9 @@ def test_an_explicit_frustum_is_carried_over_and_diagnosed():
     shadow = three.DirectionalLightShadow(camera=box, bias=-0.001, mapSize=(512, 512))
     sun = three.DirectionalLight(position=(0, 9, 3), castShadow=True, shadow=shadow)
     eye = three.PerspectiveCamera(position=(5, 6, 9))
-    w = sw.ShadowWidget(three.Scene(children=[floor, solid(three.BoxGeometry(), position=(3, 1, 0), **flags), sun, eye]))
+    w = sw.ShadowWidget(
+        three.Scene(children=[floor, solid(three.BoxGeometry(), position=(3, 1, 0), **flags), sun, eye])
+    )
     assert (w.light.width, w.light.bias, w.light.map_size) == (3, -0.001, 512)
     assert sw.transform_points(w.light.texture_matrix, (2, 0, 0))[0] == pytest.approx(1)
     assert [finding.cause for finding in w.diagnose().findings] == ["outside"]

@@ -16,8 +16,8 @@ from . import chromium
 
 ROOT = Path(__file__).parents[2]
 SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "docmanager-extension/plugin": {"autosave": False},
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
 }
 
 
@@ -56,7 +56,7 @@ class Server:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
     def set(self, plugin, values):
-        path = self.folder / ".home/lab/user-settings/@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        path = self.folder / ".home/lab/user-settings" / f"{plugin}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
 

@@ -23,7 +23,9 @@ def black(image):
 
 def pixel_of(widget, point):
     """The (row, column) that shows a point."""
-    x, y, _ = sw.transform_points(widget.camera.projection_matrix, sw.transform_points(widget.camera.view_matrix, point))
+    x, y, _ = sw.transform_points(
+        widget.camera.projection_matrix, sw.transform_points(widget.camera.view_matrix, point)
+    )
     assert abs(x) < 1 and abs(y) < 1, f"{point} is out of sight"
     return int((1 - y) / 2 * widget.height), int((1 + x) / 2 * widget.width)
 
@@ -38,4 +40,6 @@ def cube_scene(scale=1.0, offset=(0, 0, 0), light_shift=(0, 0, 0), wall=False, l
     meshes = [(placed(sw.transform_points(m.model_matrix, m.vertices)), m.faces) for m in (box, sw.Mesh.plane(10))]
     aim = {"position": placed(np.add((-3, 3, 0), light_shift)), "target": placed(light_shift)}
     camera = sw.Camera(position=placed((1, 2.5, 5)), target=placed((1, 0, 0)), field_of_view=35)
-    return sw.ShadowWidget(meshes, lights=[sw.DirectionalLight(**aim, **dict(light))], camera=camera, **PLAIN | settings)
+    return sw.ShadowWidget(
+        meshes, lights=[sw.DirectionalLight(**aim, **dict(light))], camera=camera, **PLAIN | settings
+    )

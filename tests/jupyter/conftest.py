@@ -1,0 +1,25 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.support.jupyter import Notebook, Server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with closing(Server(tmp_path_factory.mktemp("lab"))) as started:
+        yield started
+
+
+@pytest.fixture
+def lab(server, browser):
+    """Opens a notebook of the given cells in JupyterLab, and runs them all."""
+    with ExitStack() as stack:
+
+        def open_notebook(*cells, **options):
+            name = server.write("import numpy as np, ipywidgets, shadow_widget as sw\n" + cells[0], *cells[1:])
+            notebook = stack.enter_context(closing(Notebook(server, browser, name, **options)))
+            notebook.run_all()
+            return notebook
+
+        yield open_notebook
