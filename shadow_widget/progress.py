@@ -27,8 +27,9 @@ def progress(label: str, total: int | None = None) -> Iterator[Callable[[], None
         with tqdm(desc=label, total=total, leave=False, file=sys.stdout, bar_format=look, smoothing=0) as bar:
             bar.start_t = start
             while not finished.wait(_TICK):
-                bar.n = steps
-                bar.refresh()
+                if steps > bar.n or not total:
+                    bar.n = steps
+                    bar.refresh()
 
     # On a thread, because one library call can take all the time. Pyodide has none.
     ticker = threading.Thread(target=show, daemon=True)

@@ -68,7 +68,7 @@ class PerVertexLesson(UnshadowedLesson):
 
     @observe("shape")
     def _swap_shape(self, change: Any) -> None:
-        if self._ready:
+        if self.comm is not None:  # The constructor has chosen already.
             self.meshes = [_shape(change.new)]
 
     @validate("light_direction")

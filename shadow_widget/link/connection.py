@@ -38,7 +38,6 @@ class Connection(AnyWidget):
         self._sending = threading.RLock()
         self._requests: dict[str, Request] = {}
         self._holds = 0
-        self._ready = False
         super().__init__(**settings)
         self.on_msg(self._receive)
 
@@ -50,6 +49,10 @@ class Connection(AnyWidget):
     def _default_css(self) -> str:
         return static("widget.css")
 
+    @default("_frame")
+    def _first_frame(self) -> Message:
+        return {**self._describe(), "version": 0}
+
     def _describe(self) -> Message:
         """The frame as it should be now."""
         raise NotImplementedError
@@ -57,16 +60,6 @@ class Connection(AnyWidget):
     def _handle(self, message: Message, buffers: list[Any]) -> None:
         """Take in a message that is not about the connection itself."""
         raise NotImplementedError
-
-    def _start(self) -> None:
-        """Subclasses call this once they are whole, so that the first frame travels with the widget itself."""
-        self._frame.update(self._describe(), version=0)
-        self._ready = True
-        self.open()
-
-    def open(self) -> None:
-        if self._ready:
-            super().open()
 
     def close(self) -> None:
         if self.comm is not None:

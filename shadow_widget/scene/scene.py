@@ -10,12 +10,12 @@ from traitlets import Bool, Enum, Instance, TraitError, observe, validate
 from .. import limits
 from ..fitting.cascades import Sight
 from ..fitting.fit import ShadowFit, fit_light
-from ..fitting.framing import place_camera
+from ..fitting.framing import place_camera, place_sun
 from ..fitting.stage import Stage
 from ..matrices import Array
 from ..memo import Memo
 from .camera import Camera
-from .lights import Light
+from .lights import DirectionalLight, Light
 from .mesh import Mesh
 from .settings import Settings
 from .traits import Changes, Color, ColorValue, Members, Number, refusal
@@ -45,7 +45,12 @@ class Scene(Settings):
         self._stage: Memo[Stage] = Memo()
         self._stage_of_meshes: Memo[Stage] = Memo()
         self._fits: dict[object, tuple[Stage, ShadowFit]] = {}
-        super().__init__(**settings)
+        super().__init__(**{"camera": Camera(field_of_view=35), **settings})
+        if "lights" not in settings:
+            position, target = place_sun(self.stage)
+            self.lights = [DirectionalLight(position=position, target=target)]
+        if "camera" not in settings:
+            self._frame_meshes(None)
 
     @property
     def light(self) -> Light:

@@ -27,7 +27,7 @@ VIEWS = ("shaded", "visibility", "shadow_map", "projected_depth", "light", "texe
 ARRAYS = ("color", "visibility", "depth", "shadow_map", "position")
 
 
-class Display(Scene, Connection):
+class Display(Connection, Scene):  # In this order the scene is whole before the connection opens.
     view = Enum(VIEWS, "shaded", help="What the picture shows.")
     show_frustum = Bool(False, help="Draw what each shadow map covers.")
     shader_error = Instance(ShaderError, allow_none=True, read_only=True, help="Why edited GLSL was turned down.")

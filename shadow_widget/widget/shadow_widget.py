@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..fitting.framing import place_sun
 from ..loading import gather
 from ..scene import example
 from ..scene.camera import Camera
-from ..scene.lights import DirectionalLight, Light, SpotLight
+from ..scene.lights import Light, SpotLight
 from ..scene.mesh import Mesh
 from .saving import Saving
 
@@ -36,16 +35,8 @@ class ShadowWidget(Saving):
             }
         else:
             brought = gather(meshes)
-        settings = brought | {
-            name: v for name, v in settings.items() if v is not None or name not in ("lights", "camera")
-        }
-        super().__init__(**{"camera": Camera(field_of_view=35), **settings})
-        if "lights" not in settings:
-            position, target = place_sun(self.stage)
-            self.lights = [DirectionalLight(position=position, target=target)]
-        if "camera" not in settings:
-            self._frame_meshes(None)
-        self._start()
+        given = {name: v for name, v in settings.items() if v is not None or name not in ("lights", "camera")}
+        super().__init__(**(brought | given))
 
     def add(self, *things: Any) -> None:
         """Add lights, and meshes from anything that the constructor takes."""

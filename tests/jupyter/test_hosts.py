@@ -73,7 +73,7 @@ def test_voila(tmp_path, browser):
 def test_marimo(tmp_path, browser):
     (tmp_path / "app.py").write_text(MARIMO)
     command = ["marimo", "run", "app.py", "--headless", "--no-token", "--host=127.0.0.1"]
-    with closing(Server(tmp_path, command, environment={"MARIMO_SKIP_UPDATE_CHECK": "1"})) as server:
+    with closing(Server(tmp_path, command, environment={"MARIMO_SERVER_SKIP_UPDATE_CHECK": "1"})) as server:
         host = Page(browser, server.url)
         with closing(host.page.context):
             main_job(host, "[data-orientation=horizontal]:has([role=slider])")
