@@ -29,7 +29,7 @@ FILES = {
 def file_widget(path, up):
     """The one-line picture, with a ground of 1.5 times its width that all three renderers get as a mesh."""
     framed = sw.ShadowWidget([(mesh.vertices, mesh.faces) for mesh in sw.load(path)], up=up)
-    stage = framed.stage
+    stage = framed._staged
     middle = stage.centre - (stage.centre - stage.box[0] + 0.002 * stage.radius) * stage.up
     ground = sw.Mesh.plane(3 * stage.radius, position=middle, rotation=(90 * (up == "z"), 0, 0))
     plain = {"ground": False, "antialias": False, "refine": False}
@@ -61,7 +61,3 @@ def main():
             widget.close()
     for label, (quick, refined) in (("Geometric mean", np.exp(np.log(ratios).mean(0))), ("Worst", np.max(ratios, 0))):
         row(f"**{label}**", "", "", quick, "", refined)
-
-
-if __name__ == "__main__":
-    main()

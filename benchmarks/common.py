@@ -1,12 +1,16 @@
 """What the benchmarks share."""
 
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from shadow_widget.geometry.primitives import sphere
 from tests.support import chromium
 from tests.support.bridge import Bridge
+
+STOPWATCH = f"() => {{ {Path(__file__).with_name('stopwatch.js').read_text()} }}"
 
 
 @contextmanager
@@ -29,25 +33,18 @@ def heading(title, *columns):
 
 
 def row(*cells):
-    print(
-        "|",
-        " | ".join(
-            f"{cell:.3g}"
-            if isinstance(cell, float) and cell < 100
-            else f"{cell:,.0f}"
-            if isinstance(cell, float)
-            else str(cell)
-            for cell in cells
-        ),
-        "|",
-        flush=True,
-    )
+    def text(cell):
+        return (f"{cell:.3g}" if cell < 100 else f"{cell:,.0f}") if isinstance(cell, float) else str(cell)
+
+    print("|", " | ".join(map(text, cells)), "|", flush=True)
+
+
+def verdict(found, most):
+    return found, most, "met" if found <= most else "**missed**"
 
 
 def bumpy_ball(triangles, seed=0):
     """A closed, lumpy ball of radius about 1 and about this many triangles, as plain arrays."""
-    from shadow_widget.geometry.primitives import sphere
-
     down = round((triangles / 4) ** 0.5)
     ball = sphere.__wrapped__(1.0, 2 * down, down)
     waves = np.random.default_rng(seed).normal(0, 4, (3, 6))

@@ -1,18 +1,15 @@
 """From a user's action to a finished frame, in real JupyterLab, taking turns with pythreejs."""
 
-import sys
 import tempfile
 from collections import defaultdict
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 
 from tests.support.jupyter import ROOT, Notebook, Server
 
-from .common import browser, heading, row
+from .common import STOPWATCH, browser, heading, row, verdict
 
-STOPWATCH = Path(__file__).with_name("stopwatch.js")
 SLIDERS = ("Slider moves the light", "Slider moves the camera", "Slider changes the bias", "Slider changes a colour")
 FIRST, DRAG = "Run cell to first frame, cold page", "Drag moves the camera"
 #: The most that our time may be, over pythreejs's.
@@ -33,7 +30,7 @@ def session(server, scene, library):
     name = server.write(setup, f"it = {library}(meshes); it.widget", "it.sliders()")
     with browser() as launched, closing(Notebook(server, launched, name)) as notebook:
         page = notebook.page
-        page.evaluate(f"() => {{ {STOPWATCH.read_text()} }}")
+        page.evaluate(STOPWATCH)
         notebook.run(0)
         triangles = notebook.value("sum(len(mesh[1]) for mesh in meshes)")
         page.evaluate("panel.content.activeCellIndex = 1")
@@ -96,16 +93,4 @@ def main(scenes=TARGETS, rounds=5):
                         times[library, action] += found
             for action, target in TARGETS[scene].items():
                 theirs, ours = (float(np.median(times[library, action])) for library in ("Theirs", "Ours"))
-                row(
-                    LABELS[scene],
-                    action,
-                    theirs,
-                    ours,
-                    ours / theirs,
-                    target,
-                    "met" if ours / theirs <= target else "MISSED",
-                )
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:] or TARGETS)
+                row(LABELS[scene], action, theirs, ours, *verdict(ours / theirs, target))

@@ -1,6 +1,6 @@
 // Times any WebGL library alike. A frame is finished when a task that drew a scene to a canvas has ended
 // and one pixel of that canvas has been read back: gl.finish() proves nothing.
-window.stopwatch = { waiting: undefined, indices: 0, reading: false, stale: false, patience: 300_000 };
+window.stopwatch = { waiting: undefined, indices: 0, frames: 0, reading: false, stale: false, patience: 300_000 };
 
 for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
   const bind = prototype.bindFramebuffer;
@@ -13,6 +13,7 @@ for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
     prototype[name] = function (...given) {
       draw.apply(this, given);
       if (name === "drawElements") stopwatch.indices += given[1];
+      if (!this.offScreen) stopwatch.frames++;
       if (this.offScreen || !stopwatch.waiting || stopwatch.reading || stopwatch.stale) return;
       stopwatch.reading = true;
       queueMicrotask(() => {
@@ -46,6 +47,6 @@ window.nudge = (index) => {
   handle.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
 };
 
-panel.sessionContext.session.kernel.anyMessage.connect((_, { direction, msg }) => {
+window.panel?.sessionContext.session.kernel.anyMessage.connect((_, { direction, msg }) => {
   if (direction === "recv" && ["update", "custom"].includes(msg.content.data?.method)) stopwatch.stale = false;
 });

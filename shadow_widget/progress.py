@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from . import threads
+
 _PATIENCE, _TICK = 1.0, 0.25
 
 
@@ -31,13 +33,11 @@ def progress(label: str, total: int | None = None) -> Iterator[Callable[[], None
                     bar.n = steps
                     bar.refresh()
 
-    # On a thread, because one library call can take all the time. Pyodide has none.
-    ticker = threading.Thread(target=show, daemon=True)
-    if sys.platform != "emscripten":
-        ticker.start()
+    # On a thread, because one library call can take all the time.
+    ticker = threads.start(show) if threads.AVAILABLE else None
     try:
         yield step
     finally:
         finished.set()
-        if ticker.is_alive():
+        if ticker:
             ticker.join()

@@ -21,7 +21,7 @@ _BIAS_TEXELS = 3
 
 
 def to_pythreejs(scene: Scene) -> three.Renderer:
-    stage = scene.stage
+    stage = scene._staged
     children = [_mesh(mesh, stage) for mesh in scene._visible]
     if ground := stage.ground:
         shadows_only = scene.ground == "catcher"

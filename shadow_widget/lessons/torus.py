@@ -67,9 +67,11 @@ class TorusLesson(UnshadowedLesson):
         super().__init__(**(usual | settings))
 
     def play(self) -> None:
+        """Start turning. The browser keeps the time."""
         self.playing = True
 
     def pause(self) -> None:
+        """Stop turning. ``frame`` then catches up with the browser."""
         self.playing = False
 
     @validate("frame")

@@ -63,6 +63,8 @@ def check_reachable(comm: Any) -> None:
         raise BrowserError("This widget is closed, so no browser can be read.")
     if type(comm).__name__ == "DummyComm" or getattr(comm, "kernel", True) is None:
         raise BrowserError(f"There is no browser to read from outside a notebook. {_USE_COMPUTE}")
+    if sys.platform == "emscripten":
+        raise BrowserError("JupyterLite holds the browser's reply back until the cell ends, so it cannot be read.")
     if _ipykernel() and (ipykernel := sys.modules["ipykernel"]).version_info[:2] < (7, 4):
         raise BrowserError(
             f"ipykernel {ipykernel.__version__} holds the browser's reply back until the cell ends. "

@@ -1,9 +1,10 @@
 """Keeps a flood of changes under Jupyter's message rate limit, past which it drops the cell's output too."""
 
-import sys
 import threading
 import time
 from collections.abc import Callable
+
+from .. import threads
 
 #: Seconds of work that may be done at once, before calls start to be merged.
 _BURST = 0.5
@@ -22,13 +23,10 @@ class Throttle:
     def call(self, function: Callable[[], None]) -> None:
         with self._lock:
             delay = self._paid_until - _BURST - time.monotonic()
-            # Pyodide has no threads, and no server to set a limit.
-            if self._waiting or (delay > 0 and sys.platform != "emscripten"):
+            if self._waiting or (delay > 0 and threads.AVAILABLE):
                 if not self._waiting:
                     # A thread, because a cell that loops or sleeps blocks the kernel's event loop.
-                    timer = threading.Timer(delay, self._catch_up)
-                    timer.daemon = True
-                    timer.start()
+                    threads.start(self._catch_up, delay)
                 self._waiting[function] = None
                 return
         self._run(function)

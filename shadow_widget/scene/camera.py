@@ -21,14 +21,14 @@ class Camera(Viewpoint):
     @property
     def view_matrix(self) -> Array:
         """From the world to the camera."""
-        return self._view(self._scene.stage if self._scene else Stage.empty())
+        return self._view(self._scene._staged if self._scene else Stage.empty())
 
     @property
     def projection_matrix(self) -> Array:
         """From the camera to clip space, at the widget's aspect ratio."""
         scene = self._scene
         return (
-            self._projection(scene.stage, scene.width / scene.height)
+            self._projection(scene._staged, scene.width / scene.height)
             if scene
             else self._projection(Stage.empty(), 4 / 3)
         )

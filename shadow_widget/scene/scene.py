@@ -47,7 +47,7 @@ class Scene(Settings):
         self._fits: dict[object, tuple[Stage, ShadowFit]] = {}
         super().__init__(**{"camera": Camera(field_of_view=35), **settings})
         if "lights" not in settings:
-            position, target = place_sun(self.stage)
+            position, target = place_sun(self._staged)
             self.lights = [DirectionalLight(position=position, target=target)]
         if "camera" not in settings:
             self._frame_meshes(None)
@@ -89,7 +89,7 @@ class Scene(Settings):
         self._frame_meshes(np.subtract(self.camera.position, self.camera.target))
 
     def _frame_meshes(self, back: Array | None) -> None:
-        position, target = place_camera(self.stage, self.camera.field_of_view, self.width / self.height, back)
+        position, target = place_camera(self._staged, self.camera.field_of_view, self.width / self.height, back)
         with self.camera.hold_trait_notifications():
             self.camera.position, self.camera.target = position, target
 
@@ -101,7 +101,7 @@ class Scene(Settings):
         return self._shown.get(revisions, lambda: tuple([mesh for mesh in meshes if mesh.visible]))
 
     @property
-    def stage(self) -> Stage:
+    def _staged(self) -> Stage:
         """Where everything stands. It is a new object only when something has moved."""
         return self._stage_for(self._visible)
 
@@ -116,7 +116,7 @@ class Scene(Settings):
         return self._stage_of_meshes.get((meshes, *options), place)
 
     def _fit(self, light: Light, stage: Stage | None = None) -> ShadowFit:
-        beam, stage, camera = light._beam, stage or self.stage, self.camera
+        beam, stage, camera = light._beam, stage or self._staged, self.camera
         sight = Sight(camera.position, camera.target, camera.field_of_view, self.width / self.height)
         key = (beam, sight if beam.cascades > 1 else None)
         held = self._fits.get(key)

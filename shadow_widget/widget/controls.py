@@ -82,13 +82,13 @@ class _Setting(SettingPath):
         if isinstance(self.owner, Light):
             aspect_only = self.name in ("width", "height") and self.owner.fit.beam.perspective
             return 1.0 if aspect_only else float(getattr(self.owner.fit, self.name))
-        stage = self.scene.stage
+        stage = self.scene._staged
         if self.name in ("near", "far"):
             return self.scene.camera._planes(stage)[self.name == "far"]
         return float(stage.ground.matrix[:3, 3] @ stage.up) if self.name == "ground_level" and stage.ground else 0.0
 
     def suitable_range(self, axis: int, now: float) -> Range:
-        stage, name = self.scene.stage, self.name
+        stage, name = self.scene._staged, self.name
         perspective = getattr(self.owner, "perspective", True)
         if self.owner is self.scene and name in ("width", "height"):
             return 100, 1200, 10

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from traitlets import Bool, Enum, Instance, TraitError
 
+from .. import threads
 from ..fitting.stage import Stage
 from ..frame import sources
 from ..frame.describe import describe_setting, describe_shadows
@@ -41,7 +42,7 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
         self._mesh_parts = MeshParts(**self._mesh_options)
         self._sources: Memo[dict[str, str]] = Memo()
         self._painted: Memo[bool] = Memo()
-        self._shaders = Shaders(lambda: self._sources_of(self._passes(self.stage)), self._changed)
+        self._shaders = Shaders(lambda: self._sources_of(self._passes(self._staged)), self._changed)
         self._uniforms = Uniforms()
         self._uniforms.observe(self._changed)
         self._studying = threading.Lock()
@@ -134,11 +135,14 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
         elif message["type"] == "report":
             self._take_report(message)
         elif message["type"] == "shown" and self._unstudied():
-            threading.Thread(target=self._study, daemon=True).start()
+            if threads.AVAILABLE:
+                threads.start(self._study)
+            else:
+                self._study()
 
     def _take_input(self, message: Message) -> None:
         def in_world(point: list[float]) -> Array:
-            return transform_points(self.stage.world_from_gpu, point)
+            return transform_points(self._staged.world_from_gpu, point)
 
         if pose := message.get("camera"):
             with self.camera.hold_trait_notifications():
@@ -177,7 +181,7 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
             return straight_alpha(await self._read(None, 4, timeout))
         if name == "position":
             kept = await self._read("positions", 4, timeout)
-            return np.where(kept[..., 3:] > 0, transform_points(self.stage.world_from_gpu, kept[..., :3]), np.nan)
+            return np.where(kept[..., 3:] > 0, transform_points(self._staged.world_from_gpu, kept[..., :3]), np.nan)
         texture = "read depth" if name == "depth" else f"read light {self.lights.index(self._light(light))} {name}"
         values = (await self._read(texture, 1, timeout))[..., 0]
         if name == "visibility":
@@ -187,7 +191,7 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
     async def _read(
         self, texture: str | None, channels: int, timeout: float = 300, **options: Entry | list[int]
     ) -> Array:
-        if texture and texture not in self._passes(self.stage)["textures"]:
+        if texture and texture not in self._passes(self._staged)["textures"]:
             raise ValueError(f"This picture has no {texture.split()[-1]} to read")
         self._study()
         pixels = await self._read_pixels(texture, channels, timeout, **options)

@@ -35,7 +35,7 @@ class Inspection(Display):
         super().__init__(**settings)
 
     def _snapshot(self) -> analysis.snapshot.Snapshot:
-        inputs = (self._visible, self.stage, self.camera._revision, self.width, self.height)
+        inputs = (self._visible, self._staged, self.camera._revision, self.width, self.height)
         return self._snapshots.get(inputs, lambda: analysis.snapshot.Snapshot(self, textbook=bool(self._lesson)))
 
     def _refusal(self) -> str:

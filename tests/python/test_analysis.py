@@ -94,7 +94,7 @@ def test_compute_does_not_guess():
 
 def test_read_says_at_once_that_there_is_no_browser():
     start = time.monotonic()
-    with pytest.raises(sw.BrowserError, match="no browser.*compute"), ThreadPoolExecutor() as pool:
+    with pytest.raises(sw.BrowserError, match=r"no browser.*compute"), ThreadPoolExecutor() as pool:
         pool.submit(asyncio.run, sw.ShadowWidget().read()).result()
     assert time.monotonic() - start < 5
 

@@ -1,7 +1,9 @@
 import gc
+import inspect
 import subprocess
 import sys
 import weakref
+from pathlib import Path
 
 import ipywidgets
 import numpy as np
@@ -129,3 +131,18 @@ def test_a_picture_needs_none_of_the_heavy_libraries():
     code = "import sys, shadow_widget as sw; sw.ShadowWidget(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"trimesh", "embreex", "matplotlib", "pythreejs", "shadow_widget.analysis.rays"} & set(loaded)
+
+
+def test_public_names_are_documented():
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
+    things = [sw.ShadowWidget(), sw.Mesh.cube(), sw.Camera(), sw.SpotLight(), sw.DirectionalLight(), sw.PointLight()]
+    for thing in [*things, *map(sw.lesson, ("projection", "per_vertex", "torus_depth"))]:
+        for name in thing._setting_names():
+            assert thing.traits()[name].help and name in dir(thing), name
+            assert f"`{name}`" in manual
+        for name, member in inspect.getmembers(
+            type(thing), lambda member: callable(member) or isinstance(member, property)
+        ):
+            if not name.startswith("_") and not hasattr(ipywidgets.DOMWidget, name):
+                assert member.__doc__ and name in manual, name
+    assert all(getattr(sw, name).__doc__ for name in sw.__all__)

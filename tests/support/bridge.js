@@ -1,5 +1,6 @@
 // The least that anywidget's front end needs of a host, over a plain websocket.
 const socket = new WebSocket(`ws://${location.host}/socket`);
+window.socket = socket;
 socket.binaryType = "arraybuffer";
 const widgets = new Map();
 let buffers = [];

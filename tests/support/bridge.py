@@ -9,6 +9,7 @@ import json
 import threading
 import time
 import uuid
+from base64 import b64decode
 from pathlib import Path
 
 import comm
@@ -24,21 +25,26 @@ PAGE = """<!doctype html><link rel="icon" href="data:,"><style></style>
 
 class Bridge:
     def __init__(self, browser, **page_options):
+        """With no ``browser``, open ``url`` in one yourself."""
         self.comms, self.sent, self.received, self._socket = {}, [], [], None
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
         self.url = self.run(self._serve())
-        self.page = chromium.new_page(browser, **page_options)
-        self.connect()
+        self.page = None
+        if browser:
+            self.page = chromium.new_page(browser, **page_options)
+            self.page.goto(self.url)
+            self.page.wait_for_function("window.connected")
         self._create_comm, comm.create_comm = comm.create_comm, self._new_comm
 
-    def connect(self):
-        self.page.goto(self.url)
-        self.page.wait_for_function("window.connected")
+    @property
+    def connected(self):
+        return self._socket is not None
 
     def close(self):
         comm.create_comm = self._create_comm
-        self.page.context.close()
+        if self.page:
+            self.page.context.close()
         self._loop.call_soon_threadsafe(self._server.stop)
 
     def run(self, awaitable):
@@ -129,7 +135,5 @@ def until(page, condition, seconds=20):
 
 def canvas_pixels(figure):
     """What a figure's canvas holds, as RGBA."""
-    from base64 import b64decode
-
     url = figure.locator("canvas").first.evaluate("canvas => canvas.toDataURL()")
     return np.array(Image.open(io.BytesIO(b64decode(url.partition(",")[2]))).convert("RGBA"))

@@ -1,0 +1,11 @@
+"""Runs the benchmarks that are named, or all of them."""
+
+import sys
+from importlib import import_module
+
+NAMES = ("accuracy", "speed", "frames", "scaling", "calls")
+
+for name in sys.argv[1:] or NAMES:
+    if name not in NAMES:
+        sys.exit(f"There is no benchmark {name!r}. Choose from: {', '.join(NAMES)}")
+    import_module(f"benchmarks.{name}").main()
