@@ -46,7 +46,8 @@ def animation(bridge):
 
 
 def screenshot(browser):
-    code = 'w = sw.lesson("basic", width=600, height=380)\nw.probe(482, 322)\nw.controls("view", "light.bias", "light.position")'
+    code = 'w = sw.lesson("basic", width=600, height=380)\nw.probe(482, 322)\n'
+    code += 'w.controls("view", "light.bias", "light.position")'
     with tempfile.TemporaryDirectory() as folder, closing(Server(folder)) as server:
         name = server.write("import shadow_widget as sw\n\n" + code)
         with closing(Notebook(server, browser, name, viewport={"width": 1130, "height": 1200})) as notebook:

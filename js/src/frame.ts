@@ -14,6 +14,8 @@ export interface Geometry {
   indices: string;
   jumps?: string;
   count: number;
+  /** Runs of faces that face much the same way: their number, a cone round their normals, and their least height. */
+  clusters?: [faces: number, ...axis: Vector, spread: number, height: number][];
   mode: Constant;
 }
 

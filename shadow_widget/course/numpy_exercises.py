@@ -37,8 +37,8 @@ def undivided(matrix: Array, points: Array) -> Array:
 
 @numpy_exercise(
     {
-        "That goes from the camera to the world. The view matrix is its inverse.": lambda *a: np.linalg.inv(
-            m.look_at(*a)
+        "That goes from the camera to the world. The view matrix is its inverse.": lambda position, target: (
+            np.linalg.inv(m.look_at(position, target))
         ),
         "A camera looks down its own -z, so its z axis points from the target back to it.": (
             lambda position, target: m.look_at(position, 2 * position - target)

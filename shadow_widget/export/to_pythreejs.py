@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import pythreejs as three
 
+from ..fitting.fit import ShadowFit
 from ..fitting.stage import Stage
 from ..fitting.window import fit_window
+from ..frame.lights import FADE
 from ..frame.meshes import tint, vertex_data
 from ..matrices import Array, look_at, transform_points, unit_vectors
-from ..scene.lights import DirectionalLight, Light, SpotLight
+from ..scene.lights import AimedLight, DirectionalLight, Light, SpotLight
 from ..scene.mesh import Mesh
 from ..scene.scene import Scene
 from ..scene.traits import css
@@ -112,44 +114,43 @@ def _mesh(mesh: Mesh, stage: Stage) -> three.Mesh:
 
 
 def _light(light: Light, scene: Scene, stage: Stage) -> list[Any]:
-    fit = scene._fit(light, stage)
-    beam, frustum, size = fit.beam, fit.main, (light.map_size, light.map_size)
-    common = {"color": css(light.color), "intensity": light.intensity, "castShadow": light.cast_shadow}
-    common["position"] = _point(stage, light.position)
+    """The light, and the object that it is aimed at."""
+    settings = {
+        "color": css(light.color),
+        "intensity": light.intensity,
+        "castShadow": light.cast_shadow,
+        "position": _point(stage, light.position),
+        "shadow": _shadow(light, scene._fit(light, stage), stage),
+    }
+    if not isinstance(light, AimedLight):
+        return [three.PointLight(**settings)]
+    target = three.Object3D(position=_point(stage, light.target))
+    if isinstance(light, DirectionalLight):
+        return [three.DirectionalLight(target=target, **settings), target]
+    angle = light.field_of_view / 2
+    cone = {"angle": math.radians(angle), "penumbra": min(FADE / angle, 1)}
+    return [three.SpotLight(target=target, **cone, **settings), target]
+
+
+def _shadow(light: Light, fit: ShadowFit, stage: Stage) -> three.LightShadow:
+    beam = fit.beam
     if isinstance(light, DirectionalLight):  # Its shadow camera keeps y up, and cannot roll.
         view = look_at(light.position, light.target)
-        frustum = fit_window(replace(beam, perspective=False), stage, view, fit.distance, roll=False)
+        frustum = fit_window(beam._replace(perspective=False), stage, view, fit.distance, roll=False)
     elif isinstance(light, SpotLight):  # Its shadow camera always covers the whole cone.
-        whole = replace(beam, perspective=True, width=1, height=1)
-        frustum = fit_window(whole, stage, frustum.view_matrix, fit.distance)
-    near, far = (
-        min(f.near for f in (frustum, *fit.maps[1 : 6 * beam.all_round])),
-        max(f.far for f in (frustum, *fit.maps)),
-    )
-    planes = {"near": near / stage.unit, "far": far / stage.unit}
-    per_length = 1 / (far - near) if beam.all_round else frustum.depth_per_length(fit.distance)
-    bias = (
-        -_BIAS_TEXELS * frustum.texel_size(light.map_size, fit.distance) * per_length
-        if light.bias is None
-        else light.bias
-    )
-    if not isinstance(light, DirectionalLight | SpotLight):
-        shadow = three.LightShadow(camera=three.PerspectiveCamera(fov=90, **planes), bias=bias, mapSize=size)
-        return [three.PointLight(shadow=shadow, **common)]
-    target = three.Object3D(position=_point(stage, light.target))
-    if isinstance(light, SpotLight):
-        angle = math.radians(light.field_of_view / 2)
-        shadow = three.LightShadow(
-            camera=three.PerspectiveCamera(fov=light.field_of_view, **planes), bias=bias, mapSize=size
+        frustum = fit_window(
+            beam._replace(perspective=True, width=1, height=1), stage, fit.main.view_matrix, fit.distance
         )
-        return [
-            three.SpotLight(
-                target=target, shadow=shadow, angle=angle, penumbra=min(math.radians(10) / angle, 1), **common
-            ),
-            target,
-        ]
-    sides = {
-        name: side / stage.unit for name, side in zip(("left", "right", "bottom", "top"), frustum.window, strict=True)
-    }
-    shadow = three.DirectionalLightShadow(camera=three.OrthographicCamera(**sides, **planes), bias=bias, mapSize=size)
-    return [three.DirectionalLight(target=target, shadow=shadow, **common), target]
+    else:  # All six faces share two planes, and store plain distances.
+        frustum = replace(
+            fit.main, near=min(face.near for face in fit.maps), far=2 * max(face.far for face in fit.maps)
+        )
+    per_length = 1 / (frustum.far - frustum.near) if beam.all_round else frustum.depth_per_length(fit.distance)
+    texel = frustum.texel_size(light.map_size, fit.distance) * per_length
+    settings = {"bias": -_BIAS_TEXELS * texel if light.bias is None else light.bias, "mapSize": (light.map_size,) * 2}
+    planes = {"near": frustum.near / stage.unit, "far": frustum.far / stage.unit}
+    if frustum.perspective:
+        return three.LightShadow(camera=three.PerspectiveCamera(fov=beam.field_of_view, **planes), **settings)
+    left, right, bottom, top = (side / stage.unit for side in frustum.window)
+    camera = three.OrthographicCamera(left=left, right=right, bottom=bottom, top=top, **planes)
+    return three.DirectionalLightShadow(camera=camera, **settings)

@@ -1,13 +1,12 @@
 """What fitting needs to know of a light."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..matrices import Vector
 
 
-@dataclass(frozen=True)
-class Beam:
+class Beam(NamedTuple):
     position: Vector
     target: Vector
     perspective: bool

@@ -1,8 +1,9 @@
 """Finer maps for the parts of the scene near the camera."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +16,7 @@ from .stage import Stage
 BLEND = 0.05
 
 
-@dataclass(frozen=True)
-class Sight:
+class Sight(NamedTuple):
     """What cascades need to know of the camera."""
 
     position: Vector

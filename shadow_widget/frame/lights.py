@@ -10,13 +10,13 @@ from ..fitting.stage import Stage
 from ..matrices import Array, scale, transform_points, unit_vectors
 from ..scene.lights import DirectionalLight, Light, SpotLight
 from ..scene.traits import rgb
-from .parts import Entry, columns
+from .parts import Entry, columns, floats
 from .shadow_passes import LightLayout
 
 #: A spot fades over this many degrees, or over all of a narrower cone.
-_FADE = 10.0
-#: The radius of a viewer that may be inside anything.
-_EVERYWHERE = 1e30
+FADE = 10.0
+#: Where parallel rays come from, in scene radii.
+_FAR_AWAY = 1e4
 
 
 def on_gpu(matrix: Array, frustum: Frustum, stage: Stage) -> Array:
@@ -37,29 +37,30 @@ def layout(name: str, light: Light, fit: ShadowFit) -> LightLayout:
 
 
 def _viewer(fit: ShadowFit, frustum: Frustum, stage: Stage) -> list[float]:
-    """The sphere within which the light may see a solid from inside, through its near plane or otherwise."""
+    """A sphere that holds every place that the light looks from, its near plane included."""
     beam = fit.beam
-    if not beam.perspective:
-        return [0, 0, 0, -1 if beam.near is None else _EVERYWHERE]
-    radius = frustum.near * math.hypot(1, *[max(map(abs, frustum.window))] * 2) + beam.spread
-    return [*transform_points(stage.gpu_from_world, beam.position).tolist(), radius / stage.unit]
+    if beam.perspective:
+        centre = np.array(beam.position)
+        radius = frustum.near * math.hypot(1, *[max(map(abs, frustum.window))] * 2) + beam.spread
+    else:  # Parallel rays come from far away, but a near plane that the user has set may cut through anything.
+        away = _FAR_AWAY * stage.reach
+        centre = stage.centre + away * frustum.view_matrix[2, :3]
+        radius = away * beam.spread + stage.reach if beam.near is None else 2 * away
+    return floats([*transform_points(stage.gpu_from_world, centre), radius / stage.unit])
 
 
 def shadow_uniforms(name: str, light: Light, fit: ShadowFit, stage: Stage) -> dict[str, Entry]:
     """The groups that one light's maps are drawn and read with."""
     beam = fit.beam
     spread = beam.spread / (stage.unit if beam.perspective else 1)
+    windows = np.array([(*frustum.window[::2], frustum.width, frustum.height) for frustum in fit.maps])
     groups: dict[str, Entry] = {
         name: {
             "u_texture_matrix": columns(*(on_gpu(frustum.texture_matrix, frustum, stage) for frustum in fit.maps)),
-            "u_map_planes": [plane / stage.unit for frustum in fit.maps for plane in (frustum.near, frustum.far)],
+            "u_map_planes": floats(np.array([(frustum.near, frustum.far) for frustum in fit.maps]) / stage.unit),
             "u_map_border": [edge for border in fit.borders for edge in border],
             "u_map_axes": columns(*(frustum.axes for frustum in fit.maps)),
-            "u_map_window": [
-                n / (1 if beam.perspective else stage.unit)
-                for f in fit.maps
-                for n in (*f.window[::2], f.width, f.height)
-            ],
+            "u_map_window": floats(windows / (1 if beam.perspective else stage.unit)),
             "u_map_size": beam.map_size,
             "u_texel_step": [1 / (tiles * beam.map_size) for tiles in fit.grid],
             "u_bias": beam.bias or 0,
@@ -90,7 +91,7 @@ def cone(light: Light) -> list[float]:
     if not isinstance(light, SpotLight):
         return [3.0, 4.0]
     outer = light.field_of_view / 2
-    return [2 * math.sin(math.radians(angle) / 2) ** 2 for angle in (max(outer - _FADE, 0), outer)]
+    return [2 * math.sin(math.radians(angle) / 2) ** 2 for angle in (max(outer - FADE, 0), outer)]
 
 
 def shading_uniforms(lights: tuple[Light, ...], stage: Stage) -> Entry:
@@ -112,11 +113,10 @@ def eye_uniforms(fit: ShadowFit, stage: Stage, aspect: float) -> Entry:
     frustum = fit.main
     wider = aspect * frustum.height / frustum.width
     squeeze = scale((0.94 / max(wider, 1), 0.94 * min(wider, 1), 1))
-    back = frustum.view_matrix[2, :3]
-    eye = fit.beam.position if frustum.perspective else stage.centre + 100 * stage.reach * back
+    viewer = _viewer(fit, frustum, stage)
     return {
         "u_view": columns(np.eye(4)),
         "u_projection": columns(squeeze @ clip_matrix(frustum, stage)),
-        "u_eye": transform_points(stage.gpu_from_world, eye).tolist(),
-        "u_viewer": _viewer(fit, frustum, stage),
+        "u_eye": viewer[:3],
+        "u_viewer": viewer,
     }

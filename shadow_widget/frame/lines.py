@@ -1,7 +1,7 @@
 """Lines drawn over the picture."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,7 @@ _CORNERS = CLIP_CORNERS.astype(np.float32)
 _EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit], np.int32)
 
 
-@dataclass(frozen=True)
-class Lines:
+class Lines(NamedTuple):
     #: A frustum's twelve edges, or (n, 2, 3) segments in the world.
     shape: Frustum | Array
     color: Vector
@@ -32,7 +31,7 @@ def describe_lines(all_lines: Iterable[Lines], stage: Stage) -> Part:
             ends = transform_points(stage.gpu_from_world, lines.shape.reshape(-1, 3)).astype(np.float32)
             edges, matrix = np.arange(len(ends), dtype=np.int32), np.eye(4)
         part["draws"][f"lines {index}"] = {
-            "geometry": part.geometry(edges, "LINES", a_position=ends),
+            "geometry": part.geometry(edges, {"a_position": ends}, mode="LINES"),
             "uniforms": {"u_world": columns(matrix), "u_color": list(lines.color)},
         }
     part["lists"]["lines"] = list(part["draws"])

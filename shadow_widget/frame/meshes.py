@@ -12,7 +12,7 @@ from ..scene.mesh import Mesh
 from ..scene.paint import CLAY, Paint
 from ..scene.traits import rgb
 from . import constants
-from .parts import Entry, Part, columns
+from .parts import Entry, Part, columns, floats
 
 _WHITE = np.full((1, 1, 4), 255, np.uint8)
 _SAMPLING = {
@@ -32,7 +32,7 @@ def vertex_data(mesh: Mesh, always_normals: bool = False) -> tuple[Array, dict[s
     shape, paint = mesh._placed.shape, mesh._painted
     faces, sources, normals = shape.faces, None, mesh.normals
     if normals is None and (shape.studied or always_normals):
-        smoothed = shape.study(with_normals=True)[1]
+        smoothed = shape.study(with_normals=True).smoothed
         assert smoothed
         sources, faces, normals = smoothed
     own = {"a_position": shape.positions, "a_texcoord": paint.uv, "a_color": None if paint.per_face else paint.colors}
@@ -101,7 +101,7 @@ class MeshParts:
             if body.casts:
                 lists["cutout casters" if upload.kind == "cutout" else "casters"].append(name)
         if ground := stage.ground:
-            geometry = part.geometry(ground.shape.faces, a_position=ground.shape.positions)
+            geometry = part.geometry(ground.shape.faces, {"a_position": ground.shape.positions})
             # Seen from below it is not there, and a mesh's own floor wins where they meet.
             draw = _draw(ground, stage, geometry, len(tints))
             part["draws"]["ground"] = draw | {"cull": "BACK", "behind": True}
@@ -126,17 +126,20 @@ class MeshParts:
         if winding := 1 if self._textbook else _hidden_side(shape, paint):
             upload.draw["cull"] = "BACK" if winding * np.prod(np.sign(mesh.scale)) > 0 else "FRONT"
             if not self._textbook:
-                upload.draw["box"] = transform_points(stage.gpu_from_world, body.box).tolist()
+                upload.draw["box"] = list(map(floats, transform_points(stage.gpu_from_world, body.box)))
 
     def _geometry(self, mesh: Mesh) -> tuple[Part, str]:
         part = Part()
         faces, attributes = vertex_data(mesh, self._always_normals)
-        return part, part.geometry(faces, "TRIANGLES", **attributes)
+        shape = mesh._placed.shape
+        if shape.studied and not self._textbook and (clusters := shape.study(with_normals=False).clusters):
+            return part, part.geometry(faces.reshape(-1, 3)[clusters.order], attributes, clusters=clusters.table)
+        return part, part.geometry(faces, attributes)
 
 
 def _hidden_side(shape: Shape, paint: Paint) -> int:
     """The winding of a solid that nobody can see into, or 0."""
-    return shape.study(with_normals=False)[0] if shape.studied and not paint.cutoff else 0
+    return shape.study(with_normals=False).winding if shape.studied and not paint.cutoff else 0
 
 
 def _texture(mesh: Mesh, paint: Paint) -> tuple[Part, str]:

@@ -3,6 +3,7 @@
 import hashlib
 import weakref
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,7 @@ class Part(defaultdict[str, Entry]):
         self["arrays"][name] = array.data.cast("B")
         return name
 
-    def geometry(self, indices: Array, mode: str = "TRIANGLES", **attributes: Array | None) -> str:
+    def geometry(self, indices: Array, attributes: Mapping[str, Array | None], **more: Any) -> str:
         described = {
             name: {
                 "array": self.array(array),
@@ -63,7 +64,13 @@ class Part(defaultdict[str, Entry]):
             for name, array in attributes.items()
             if array is not None
         }
-        geometry = {"attributes": described, **self._indices(indices), "count": indices.size, "mode": mode}
+        geometry = {
+            "attributes": described,
+            **self._indices(indices),
+            "count": indices.size,
+            "mode": "TRIANGLES",
+            **more,
+        }
         name = hashlib.sha1(repr(geometry).encode(), usedforsecurity=False).hexdigest()[:16]
         self["geometries"][name] = geometry
         return name
@@ -89,7 +96,11 @@ class Part(defaultdict[str, Entry]):
         return name
 
 
+def floats(values: ArrayLike) -> list[float]:
+    """As the GPU will hold them. Nine digits are enough for that, at half the length of a float64's."""
+    return [float(f"{number:.9g}") for number in np.ravel(np.asarray(values, np.float32)).tolist()]
+
+
 def columns(*matrices: ArrayLike) -> list[float]:
     """Matrices in the order that GLSL reads them: column by column."""
-    numbers = np.swapaxes(np.array(matrices, np.float32), 1, 2).ravel().tolist()
-    return [float(f"{number:.9g}") for number in numbers]  # Nine digits hold a float32, at half the length.
+    return floats(np.swapaxes(np.array(matrices), 1, 2))

@@ -8,15 +8,14 @@ A moved light draws only its map, an orbit draws only the surfaces, and any othe
 A lesson's picture is the plain two-pass program instead: the map, then the meshes again.
 """
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from . import constants
 from .parts import Entry
 from .plan import CLEAR, Plan
 
 
-@dataclass(frozen=True)
-class LightLayout:
+class LightLayout(NamedTuple):
     """As much of a light as decides which passes there are. The rest of it is uniforms."""
 
     #: Its uniform group, and the start of its textures' names.
@@ -35,8 +34,7 @@ class LightLayout:
         return self.grid[0] * self.map_size, self.grid[1] * self.map_size
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     lights: tuple[LightLayout, ...]
     #: The light that the views and the split show.
     chosen: int
@@ -57,8 +55,7 @@ class Layout:
         return constants.SOFT_SAMPLES if wide else constants.SAMPLES
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(NamedTuple):
     """One way through the passes. Each has its own textures, so that refining never spoils the quick frame's."""
 
     #: Each sample shifts the maps.
@@ -199,5 +196,5 @@ class ShadowPlan(Plan):
 
     def finished_picture(self, route: Route) -> Entry:
         layout = self.layout
-        samples = self.picture(replace(route, refining=True, jitter=layout.antialias)) if layout.refine else None
+        samples = self.picture(route._replace(refining=True, jitter=layout.antialias)) if layout.refine else None
         return self.finish(f"{route.name}picture", self.picture(route), layout.antialias, samples, layout.samples)

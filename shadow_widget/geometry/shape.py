@@ -1,19 +1,29 @@
 """Immutable triangles, with each fact about them worked out once and only when asked for."""
 
 from functools import cached_property
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from ..matrices import Array, scale, translate
+from .clusters import Clusters, cluster
 from .normals import Smoothed, smooth
 from .outline import Floor, bounds, find_floor, outline, used
 from .topology import weld, winding
 
 #: Above this many triangles, the first frame does not wait for normals and winding.
 _QUICK_STUDY = 150_000
+_WORTH_CLUSTERING = 20_000
 
 _shapes: "WeakValueDictionary[tuple[int, int], Shape]" = WeakValueDictionary()
+
+
+class Study(NamedTuple):
+    winding: int
+    clusters: Clusters | None
+    #: Only if it was asked for.
+    smoothed: Smoothed | None
 
 
 class Shape:
@@ -33,7 +43,7 @@ class Shape:
             for axis in range(3):
                 self.positions[:, axis] = (vertices[:, axis] - centre[axis]) / size
         self._all_used = in_use is vertices
-        self._studied: tuple[int, Smoothed | None] | None = None
+        self._studied: Study | None = None
 
     @staticmethod
     def of(vertices: Array, faces: Array) -> "Shape":
@@ -56,14 +66,18 @@ class Shape:
 
     @property
     def studied(self) -> bool:
-        """Whether ``winding`` and ``smoothed`` can be had without a noticeable wait."""
+        """Whether ``study`` returns without a noticeable wait."""
         return len(self.faces) <= _QUICK_STUDY or self._studied is not None
 
-    def study(self, with_normals: bool) -> tuple[int, Smoothed | None]:
-        """The winding and, if asked for, the normals."""
-        studied = self._studied
-        if studied is None or (with_normals and studied[1] is None):
+    def study(self, with_normals: bool) -> Study:
+        study = self._studied
+        if study is None or (with_normals and study.smoothed is None):
             firsts, kinds = weld(self.vertices)
-            wound = winding(self.positions[firsts], kinds[self.faces]) if studied is None else studied[0]
-            studied = self._studied = wound, smooth(self.positions, self.faces, kinds) if with_normals else None
-        return studied
+            if study is None:
+                wound = winding(self.positions[firsts], kinds[self.faces])
+                worthwhile = wound and len(self.faces) > _WORTH_CLUSTERING
+                study = Study(wound, cluster(self.positions, self.faces, wound) if worthwhile else None, None)
+            if with_normals:
+                study = study._replace(smoothed=smooth(self.positions, self.faces, kinds))
+            self._studied = study
+        return study

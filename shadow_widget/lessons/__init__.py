@@ -3,11 +3,8 @@
 from typing import Any
 
 from ..widget.shadow_widget import ShadowWidget
-from .per_vertex import PerVertexLesson
-from .shadows import STEPS, ProjectionLesson, ShadowLesson
-from .torus import TorusLesson
 
-NAMES = (*STEPS, "per_vertex", "torus_normals", "torus_depth")
+NAMES = ("projection", "depth", "basic", "bias", "spot", "directional", "per_vertex", "torus_normals", "torus_depth")
 
 
 def lesson(name: str, **options: Any) -> ShadowWidget:
@@ -18,6 +15,10 @@ def lesson(name: str, **options: Any) -> ShadowWidget:
     - Lighting: ``"per_vertex"``.
     - Framebuffers: ``"torus_normals"``, ``"torus_depth"``.
     """
+    from .per_vertex import PerVertexLesson
+    from .shadows import STEPS, ProjectionLesson, ShadowLesson
+    from .torus import TorusLesson
+
     if name == "projection":
         return ProjectionLesson(name, **options)
     if name in STEPS:

@@ -1,6 +1,5 @@
 """Asking the browser for pixels."""
 
-import asyncio
 import sys
 import uuid
 from concurrent.futures import Future
@@ -48,6 +47,8 @@ class Request:
 
     async def wait(self, patience: float, timeout: float) -> Array:
         """The browser has ``patience`` seconds to show that it is there, and ``timeout`` to draw."""
+        import asyncio  # Slow to import, and outside a kernel seldom needed.
+
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.wrap_future(self.heard), min(patience, timeout))
             try:

@@ -20,6 +20,10 @@ from .pythreejs_shapes import arrays
 _LIGHTS = {three.DirectionalLight: DirectionalLight, three.SpotLight: SpotLight, three.PointLight: PointLight}
 
 
+#: Each object that is in the scene, with its place in the world and whether it shows.
+Nodes = dict[Any, tuple[Array, bool]]
+
+
 def convert_scene(source: Any) -> dict[str, Any]:
     """Keywords for a widget. Whatever cannot be carried over is named in one warning."""
     renderer = source if isinstance(source, three.Renderer) else None
@@ -27,61 +31,69 @@ def convert_scene(source: Any) -> dict[str, Any]:
     if not isinstance(root, three.Object3D):
         raise TypeError(f"meshes must be a pythreejs Renderer, Scene or Object3D, not {type(source).__name__}")
     nodes = {node: (world, shown) for node, world, shown in _walk(root, np.eye(4), True)}
-    settings: dict[str, Any] = {"meshes": []}
-    left_out: list[str] = []
-    # three.js casts nothing until it is told to. A scene that never told it has not chosen that.
-    flags = {
-        flag: any(getattr(node, flag) for node in nodes if isinstance(node, three.Mesh))
-        for flag in ("castShadow", "receiveShadow")
-    }
-    lights_chosen = any(node.castShadow for node in nodes if type(node) in _LIGHTS)
-    lights, ambient = [], []
-    for node, (world, shown) in nodes.items():
-        if isinstance(node, three.Mesh) and (mesh := _mesh(node, world, left_out)):
-            mesh.visible = shown
-            mesh.cast_shadow, mesh.receive_shadow = (getattr(node, flag) or not used for flag, used in flags.items())
-            settings["meshes"].append(mesh)
-        elif type(node) in _LIGHTS and shown:
-            light = _light(node, world, nodes, left_out)
-            light.cast_shadow = node.castShadow or not lights_chosen
-            lights.append((node, light))
-        elif isinstance(node, three.AmbientLight | three.HemisphereLight) and shown:
-            ambient.append(node.intensity * np.array(rgb(node.color)))
-        elif (
-            shown
-            and not isinstance(node, three.Mesh | three.Camera)
-            and type(node) not in (three.Object3D, three.Group, three.Scene)
-        ):
-            left_out.append(_label(node))
-    if not settings["meshes"]:
-        raise LoadError(
-            f"The pythreejs {type(source).__name__} holds no mesh that can be carried over. {'; '.join(left_out)}"
-        )
-
-    lights.sort(key=lambda pair: not pair[1].cast_shadow)
-    left_out += [f"{_label(node)}, past the limit of {limits.LIGHTS} lights" for node, _ in lights[limits.LIGHTS :]]
-    if lights:
-        settings["lights"] = [light for _, light in lights[: limits.LIGHTS]]
-    if ambient:
-        settings["ambient"] = np.minimum(np.sum(ambient, 0), 1)
+    left_out = [_label(node) for node, (_, shown) in nodes.items() if shown and not _is_known(node)]
+    if not (meshes := _meshes(nodes, left_out)):
+        raise LoadError(f"The pythreejs {_label(source)} holds no mesh that can be carried over. {'; '.join(left_out)}")
+    settings = {"meshes": meshes, **_lighting(nodes, left_out), **_viewing(nodes, renderer, left_out)}
     if isinstance(root, three.Scene):
         settings |= {"ground": False, "background": root.background}
         left_out += ["fog"] * bool(root.fog)
-    if renderer:
-        settings |= {"width": renderer.width, "height": renderer.height}
-    eye = renderer.camera if renderer else next((node for node in nodes if isinstance(node, three.Camera)), None)
-    if isinstance(eye, three.PerspectiveCamera):
-        settings["camera"] = _camera(eye, nodes[eye][0] if eye in nodes else _local(eye), renderer)
-        settings["up"] = "xyz"[int(np.argmax(np.abs(eye.up)))]
-    elif eye:
-        left_out.append(_label(eye))
     if left_out:
         tell(f"Not carried over from pythreejs: {'; '.join(dict.fromkeys(left_out))}.")
     return settings
 
 
+def _is_known(node: Any) -> bool:
+    plain = type(node) in (three.Object3D, three.Group, three.Scene, *_LIGHTS)
+    return plain or isinstance(node, three.Mesh | three.Camera | three.AmbientLight | three.HemisphereLight)
+
+
+def _flags(things: list[Any], name: str) -> list[bool]:
+    """three.js casts and receives nothing until it is told to. A scene that never told it has not chosen that."""
+    flags = [getattr(thing, name) for thing in things]
+    return flags if any(flags) else [True] * len(flags)
+
+
+def _meshes(nodes: Nodes, left_out: list[str]) -> list[Mesh]:
+    found, meshes = [node for node in nodes if isinstance(node, three.Mesh)], []
+    for node, casts, receives in zip(found, _flags(found, "castShadow"), _flags(found, "receiveShadow"), strict=True):
+        world, shown = nodes[node]
+        if mesh := _mesh(node, world, left_out):
+            mesh.visible, mesh.cast_shadow, mesh.receive_shadow = shown, casts, receives
+            meshes.append(mesh)
+    return meshes
+
+
+def _lighting(nodes: Nodes, left_out: list[str]) -> dict[str, Any]:
+    shown = [node for node, (_, shows) in nodes.items() if shows]
+    found = sorted((node for node in shown if type(node) in _LIGHTS), key=lambda node: not node.castShadow)
+    left_out += [f"{_label(node)}, past the limit of {limits.LIGHTS} lights" for node in found[limits.LIGHTS :]]
+    lights = [_light(node, nodes, left_out) for node in found[: limits.LIGHTS]]
+    for light, casts in zip(lights, _flags(found, "castShadow"), strict=False):
+        light.cast_shadow = casts
+    even = [node for node in shown if isinstance(node, three.AmbientLight | three.HemisphereLight)]
+    ambient = np.minimum(sum(node.intensity * np.array(rgb(node.color)) for node in even), 1)
+    return ({"lights": lights} if lights else {}) | ({"ambient": ambient} if even else {})
+
+
+def _viewing(nodes: Nodes, renderer: Any, left_out: list[str]) -> dict[str, Any]:
+    settings = {"width": renderer.width, "height": renderer.height} if renderer else {}
+    eye = renderer.camera if renderer else next((node for node in nodes if isinstance(node, three.Camera)), None)
+    if isinstance(eye, three.PerspectiveCamera):
+        settings["camera"] = _camera(eye, _world(eye, nodes), renderer)
+        settings["up"] = "xyz"[int(np.argmax(np.abs(eye.up)))]
+    elif eye:
+        left_out.append(_label(eye))
+    return settings
+
+
+def _world(node: Any, nodes: Nodes) -> Array:
+    """Cameras and lights' targets are often not in the scene."""
+    return nodes[node][0] if node in nodes else _local(node)
+
+
 def _label(node: Any) -> str:
-    return f"{type(node).__name__} {node.name!r}" if node.name else type(node).__name__
+    return f"{type(node).__name__} {node.name!r}" if getattr(node, "name", "") else type(node).__name__
 
 
 def _walk(node: Any, parent: Array, shown: bool) -> Iterator[tuple[Any, Array, bool]]:
@@ -129,13 +141,15 @@ def _mesh(node: Any, world: Array, left_out: list[str]) -> Mesh | None:
     return Mesh(**found, name=node.name, color=getattr(material, "color", None), alpha_cutoff=material.alphaTest)
 
 
-def _light(node: Any, world: Array, nodes: dict[Any, tuple[Array, bool]], left_out: list[str]) -> Light:
-    settings: dict[str, Any] = {"position": world[:3, 3], "color": node.color, "intensity": node.intensity}
+def _light(node: Any, nodes: Nodes, left_out: list[str]) -> Light:
+    settings: dict[str, Any] = {
+        "position": _world(node, nodes)[:3, 3],
+        "color": node.color,
+        "intensity": node.intensity,
+    }
     if not isinstance(node, three.PointLight):
         aim = node.target  # Without a browser, an unset target and shadow are placeholders.
-        settings["target"] = (
-            (nodes[aim][0] if aim in nodes else _local(aim))[:3, 3] if isinstance(aim, three.Object3D) else np.zeros(3)
-        )
+        settings["target"] = _world(aim, nodes)[:3, 3] if isinstance(aim, three.Object3D) else np.zeros(3)
         if np.array_equal(settings["position"], settings["target"]):  # three.js starts a light one unit up.
             settings["position"] = np.add(settings["position"], (0, 1, 0))
     if isinstance(node, three.SpotLight):

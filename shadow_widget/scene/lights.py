@@ -1,7 +1,5 @@
 """The lights that cast shadows."""
 
-from dataclasses import fields
-
 from traitlets import Bool, Enum
 
 from .. import limits
@@ -58,7 +56,7 @@ class Light(Viewpoint):
     def _beam(self) -> Beam:
         reach = {"pcf": self.filter_radius + 1, "variance": self.filter_radius + 2, "pcss": PCSS_REACH}
         point = {"target": self.position, "perspective": True, "field_of_view": 90.0, "width": None, "height": None}
-        own = {field.name: getattr(self, field.name) for field in fields(Beam) if self.has_trait(field.name)}
+        own = {name: getattr(self, name) for name in Beam._fields if self.has_trait(name)}
         return Beam(**{**point, **own}, reach=reach.get(self.filter, 2.0), all_round=not self.has_trait("target"))
 
 

@@ -1,6 +1,6 @@
 """Turns a mesh's colour settings into what the GPU and the ray caster both read."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,7 @@ INPUTS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Paint:
+class Paint(NamedTuple):
     #: RGBA bytes for each vertex or, if ``per_face``, for each face.
     colors: Array | None
     per_face: bool

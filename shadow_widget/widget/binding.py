@@ -11,7 +11,7 @@ from .paths import SettingPath
 
 
 class Binding:
-    """Like ``ipywidgets.link``, but a refused value is explained and taken back, and showing a value never changes it."""
+    """Like ``ipywidgets.link``, but a refused value is explained and undone, and showing one never changes it."""
 
     def __init__(
         self,

@@ -4,8 +4,7 @@ import difflib
 import html
 import re
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from traitlets import HasTraits, TraitType
@@ -27,8 +26,7 @@ class Source(str):
         printer.text(str(self))
 
 
-@dataclass(frozen=True)
-class ShaderError:
+class ShaderError(NamedTuple):
     """Why the browser turned a shader down."""
 
     shader: str

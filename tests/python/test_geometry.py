@@ -27,7 +27,7 @@ def as_trimesh(mesh):
 )
 def test_primitives_are_closed_and_wound_outwards(mesh, volume):
     assert as_trimesh(mesh).volume == pytest.approx(volume, rel=0.03)
-    assert study(mesh)[0] == 1
+    assert study(mesh).winding == 1
 
 
 def test_only_solids_wound_one_way_may_be_culled():
@@ -35,16 +35,16 @@ def test_only_solids_wound_one_way_may_be_culled():
     inverted.invert()
     flipped = ball.faces.copy()
     flipped[5] = flipped[5, ::-1]
-    assert study(inverted)[0] == -1
-    assert study(ball + inverted)[0] == 0
-    assert study(sw.Mesh(ball.vertices, ball.faces[1:]))[0] == 0
-    assert study(sw.Mesh(ball.vertices, flipped))[0] == 0
-    assert study(sw.Mesh(ball.triangles.reshape(-1, 3), np.arange(ball.faces.size).reshape(-1, 3)))[0] == 1
+    assert study(inverted).winding == -1
+    assert study(ball + inverted).winding == 0
+    assert study(sw.Mesh(ball.vertices, ball.faces[1:])).winding == 0
+    assert study(sw.Mesh(ball.vertices, flipped)).winding == 0
+    assert study(sw.Mesh(ball.triangles.reshape(-1, 3), np.arange(ball.faces.size).reshape(-1, 3))).winding == 1
 
 
 def test_a_cylinder_is_smooth_round_and_sharp_at_its_rims():
     cylinder = trimesh.creation.cylinder(1, 2, sections=24)
-    sources, faces, normals = study(cylinder)[1]
+    sources, faces, normals = study(cylinder).smoothed
     on_cap = np.abs(cylinder.face_normals[:, 2]) > 0.5
     assert np.allclose(normals[faces[on_cap]], cylinder.face_normals[on_cap, None], atol=1e-5)
     radial = cylinder.vertices[sources][faces[~on_cap]] * (1, 1, 0)
@@ -55,8 +55,8 @@ def test_a_rough_scan_stays_smooth_and_a_box_stays_flat():
     scan = trimesh.creation.icosphere(4)
     scan.vertices *= np.random.default_rng(0).normal(1, 0.007, (len(scan.vertices), 1))
     assert scan.face_adjacency_angles.max() > np.radians(45)
-    assert len(study(scan)[1].normals) < 1.01 * len(scan.vertices)
-    assert study(trimesh.creation.box())[1].normals is None
+    assert len(study(scan).smoothed.normals) < 1.01 * len(scan.vertices)
+    assert study(trimesh.creation.box()).smoothed.normals is None
 
 
 @given(seeds)

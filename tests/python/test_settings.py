@@ -133,6 +133,7 @@ def test_a_picture_needs_none_of_the_heavy_libraries():
     assert not {"trimesh", "embreex", "matplotlib", "pythreejs", "shadow_widget.analysis.rays"} & set(loaded)
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # Looking at ipywidgets' own members.
 def test_public_names_are_documented():
     manual = (Path(__file__).parents[2] / "docs/api.md").read_text("utf-8")
     things = [sw.ShadowWidget(), sw.Mesh.cube(), sw.Camera(), sw.SpotLight(), sw.DirectionalLight(), sw.PointLight()]

@@ -1,5 +1,6 @@
-import type { Draw, Frame, Pass, Size, Step, Table, Uniforms } from "../frame";
+import type { Frame, Pass, Size, Step, Table, Uniforms } from "../frame";
 import { constant, type Gpu, nameOf } from "./context";
+import { isCulled, runsInView } from "./culling";
 import { Graph, type Shot } from "./graph";
 import { Programs } from "./programs";
 import { Resources, type Target } from "./resources";
@@ -151,6 +152,7 @@ export class Executor {
     }
     gl.polygonOffset(0.15, 2);
     gl.vertexAttrib4f(frame.locations.a_color, 1, 1, 1, 1); // For meshes without colours.
+    const viewer = values[step.viewer ?? ""] as number[] | undefined;
     let queued = 0;
     for (const name of frame.lists[step.list]) {
       const draw = frame.draws[name];
@@ -159,16 +161,18 @@ export class Executor {
         if (uniform.name in draw.uniforms) set(uniform, draw.uniforms[uniform.name]);
       }
       this.toggle(gl.POLYGON_OFFSET_FILL, !!draw.behind);
-      this.toggle(gl.CULL_FACE, !!draw.cull && !touches(values[step.viewer ?? ""] as number[], draw));
+      this.toggle(gl.CULL_FACE, isCulled(draw, viewer));
       if (draw.cull) gl.cullFace(constant(gl, draw.cull));
       gl.bindVertexArray(this.resources.vertexArray(frame, geometry));
-      for (let first = 0; first < geometry.count; first += SLICE) {
-        const count = Math.min(SLICE, geometry.count - first);
-        gl.drawElements(constant(gl, geometry.mode), count, gl.UNSIGNED_INT, 4 * first);
-        queued += count;
-        if (queued < SLICE) continue;
-        queued = 0;
-        yield;
+      for (const [start, end] of runsInView(draw, geometry, viewer)) {
+        for (let first = start; first < end; first += SLICE) {
+          const count = Math.min(SLICE, end - first);
+          gl.drawElements(constant(gl, geometry.mode), count, gl.UNSIGNED_INT, 4 * first);
+          queued += count;
+          if (queued < SLICE) continue;
+          queued = 0;
+          yield;
+        }
       }
     }
   }
@@ -177,11 +181,4 @@ export class Executor {
     if (on) this.gl.enable(capability);
     else this.gl.disable(capability);
   }
-}
-
-function touches(sphere: number[] | undefined, { box }: Draw): boolean {
-  if (!sphere || !box) return false;
-  return (
-    Math.hypot(...box[0].map((low, axis) => Math.max(low - sphere[axis], sphere[axis] - box[1][axis], 0))) <= sphere[3]
-  );
 }
