@@ -48,8 +48,8 @@ export interface Draw {
   cull?: Constant;
   /** Culling is off while the step's viewer touches this box, since it may be looking from inside. */
   box?: [Vector, Vector];
-  /** Loses depth ties with other draws. */
-  behind?: boolean;
+  /** Loses depth ties with other draws; or fills only the pixels that earlier draws have left empty. */
+  behind?: "ties" | "all";
 }
 
 export interface Step {

@@ -78,7 +78,6 @@ export class Player {
         shown.settled &&= !!shown.refined;
         return;
       }
-      complete(executor.draw(shot, texture));
       this.paint(executor, shot, view, texture);
       this.shown = { quick, screens: [...this.screens], settled: false };
       await gpu.finished(); // Holds the next frame back until this one is done.
@@ -120,7 +119,7 @@ export class Player {
           shown.settled = false;
           return;
         }
-        this.paint(executor, shot, view, texture);
+        this.paint(executor, shot, view, texture, samples);
         shown.refined = executor.signature(shot, texture);
       }
       executor.freeScratch();
@@ -197,10 +196,10 @@ export class Player {
     this.lastReport = text;
   }
 
-  private paint(executor: Executor, shot: Shot, view: string, texture: string): void {
+  private paint(executor: Executor, shot: Shot, view: string, texture: string, samples?: number): void {
     let range = shot.frame.legends[view]?.scale?.range;
     if (typeof range === "string") range = [...executor.read(complete(executor.draw(shot, range)), true).data];
-    const picture = executor.show(shot, texture);
+    const picture = executor.show(shot, texture, samples);
     if (sharedGpu().gl.isContextLost()) return;
     for (const screen of this.screens) this.keepsake.painted(screen.paint(picture, range));
   }

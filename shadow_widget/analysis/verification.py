@@ -67,7 +67,9 @@ def check_matrices(test: ShadowTest, gpu: Array) -> list[Check]:
     """``gpu`` is what matrices.frag wrote, top row first."""
     stage, camera, fit = test.snapshot.stage, test.snapshot.scene.camera, test.fit
     view, projection, *maps = gpu[::-1].transpose(0, 2, 1)
-    python = [test.light.texture_matrix if frustum is fit.main else frustum.texture_matrix for frustum in fit.maps]
+    python = [
+        test.light.texture_matrix if frustum is test.light.fit.main else frustum.texture_matrix for frustum in fit.maps
+    ]
     pairs = {
         "camera view matrix": (view, scale(1 / stage.unit) @ camera.view_matrix @ stage.world_from_gpu),
         "camera projection matrix": (

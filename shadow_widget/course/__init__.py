@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..analysis.tables import BAD, FAINT, GOOD, report
-from . import glsl_exercises, numpy_exercises
-from .exercise import EXERCISES, Unattempted
+from . import exercises
+from .judging import EXERCISES, Unattempted
 
-__all__ = ["Verdict", "check", "glsl_exercises", "numpy_exercises"]
+__all__ = ["Verdict", "check", "exercises"]
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,6 +12,7 @@ from ..fitting.stage import Stage
 from ..fitting.window import fit_window
 from ..frame.lights import FADE
 from ..frame.meshes import tint, vertex_data
+from ..loading.errors import tell
 from ..matrices import Array, look_at, transform_points, unit_vectors
 from ..scene.lights import AimedLight, DirectionalLight, Light, SpotLight
 from ..scene.mesh import Mesh
@@ -24,6 +25,7 @@ _BIAS_TEXELS = 3
 
 def to_pythreejs(scene: Scene) -> three.Renderer:
     stage = scene._staged
+    _warn_of_losses(scene, stage)
     children = [_mesh(mesh, stage) for mesh in scene._visible]
     if ground := stage.ground:
         shadows_only = scene.ground == "catcher"
@@ -68,6 +70,21 @@ def to_pythreejs(scene: Scene) -> three.Renderer:
     )
     renderer.shadowMap.enabled = True
     return renderer
+
+
+def _warn_of_losses(scene: Scene, stage: Stage) -> None:
+    names = ("size", "filter", "cascades")
+    lost = {
+        name
+        for light in scene.lights
+        for name in names
+        if light.has_trait(name) and getattr(light, name) != light.trait_defaults(name)
+    }
+    if lost:
+        tell(f"Not carried over to pythreejs: the lights' {', '.join(sorted(lost))}.")
+    if not np.array_equal(stage.gpu_from_world, np.eye(4)):
+        origin = tuple(stage.world_from_gpu[:3, 3].tolist())
+        tell(f"To fit float32, the pythreejs scene counts from {origin}, in units of {stage.unit:g}.")
 
 
 def _placed(stage: Stage, points: Any, matrix: Array | None = None) -> Array:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..matrices import Array, look_at, transform_points
+from ..matrices import Array, look_at, transform_points, translate
 from . import bias
 from .beam import Beam
 from .cascades import BLEND, Sight, fit_cascades
@@ -101,7 +101,7 @@ def fit_light(beam: Beam, stage: Stage, sight: Sight | None = None) -> ShadowFit
     middle = (points.min(0) + points.max(0)) / 2 if len(points) else stage.centre
     distance = max(math.dist(middle, beam.position), 0.05 * stage.radius)
     if beam.all_round:
-        views = [look_at(beam.position, beam.position + stage.radius * face, stage.up) for face in _CUBE_FACES]
+        views = [look_at((0, 0, 0), face, stage.up) @ translate(np.negative(beam.position)) for face in _CUBE_FACES]
         return ShadowFit(beam, tuple(fit_window(beam, stage, view, distance) for view in views), distance)
     view = look_at(beam.position, beam.target, stage.up)
     ahead = -float(transform_points(view, middle)[2])

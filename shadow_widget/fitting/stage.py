@@ -90,14 +90,22 @@ class Stage:
         origin = np.round(self.centre / size) * size if far else np.zeros(3)
         return scale(1 if 2**-6 <= size <= 2**12 else 1 / size) @ translate(-origin)
 
+    @cached_property
+    def _lowest(self) -> float:
+        level, floors = math.inf if self.props else 0.0, self.boxes[:, 0] @ self.up
+        for index in np.argsort(floors):
+            if floors[index] >= level:
+                break
+            level = min(level, self.props[index].lowest(self.up))
+        return level
+
+    @property
+    def sunken(self) -> bool:
+        """Whether the ground hides anything. If not, it can be drawn behind everything, and so fight with nothing."""
+        return bool(self.ground and self._lowest < self.ground.matrix[:3, 3] @ self.up - FLATNESS * self.radius)
+
     def _ground(self, level: float | None) -> Body:
-        if level is None:
-            level = math.inf if self.props else 0.0
-            floors = self.boxes[:, 0] @ self.up
-            for index in np.argsort(floors):
-                if floors[index] >= level:
-                    break
-                level = min(level, self.props[index].lowest(self.up))
+        level = self._lowest if level is None else level
         square = primitives.plane(2.0, 2.0)
         shape = Shape.of(square.vertices, square.faces)
         ahead = spare_up(self.up)

@@ -8,7 +8,6 @@ import numpy as np
 from ..fitting.frustum import Frustum
 from ..fitting.stage import Stage
 from ..matrices import CLIP_CORNERS, Array, Vector, transform_points
-from .lights import clip_matrix
 from .parts import Part, columns
 
 _CORNERS = CLIP_CORNERS.astype(np.float32)
@@ -26,7 +25,8 @@ def describe_lines(all_lines: Iterable[Lines], stage: Stage) -> Part:
     part = Part()
     for index, lines in enumerate(all_lines):
         if isinstance(lines.shape, Frustum):
-            ends, edges, matrix = _CORNERS, _EDGES, np.linalg.inv(clip_matrix(lines.shape, stage))
+            undo = np.linalg.inv(lines.shape.view_matrix) @ np.linalg.inv(lines.shape.projection_matrix)
+            ends, edges, matrix = _CORNERS, _EDGES, stage.gpu_from_world @ undo
         else:
             ends = transform_points(stage.gpu_from_world, lines.shape.reshape(-1, 3)).astype(np.float32)
             edges, matrix = np.arange(len(ends), dtype=np.int32), np.eye(4)

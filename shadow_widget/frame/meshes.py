@@ -104,7 +104,7 @@ class MeshParts:
             geometry = part.geometry(ground.shape.faces, {"a_position": ground.shape.positions})
             # Seen from below it is not there, and a mesh's own floor wins where they meet.
             draw = _draw(ground, stage, geometry, len(tints))
-            part["draws"]["ground"] = draw | {"cull": "BACK", "behind": True}
+            part["draws"]["ground"] = draw | {"cull": "BACK", "behind": "ties" if stage.sunken else "all"}
             tints.append(ground_color)
             lists["plain"].append("ground")
         part["lists"].update(lists, ground=["ground"] * bool(ground))

@@ -142,7 +142,7 @@ class ShadowPlan(Plan):
         formats = {"positions": "RGBA32F", "face_normals": "RGB10_A2", "normals": "RGB10_A2"}
         formats |= {"paints": "RGBA8"} if self.layout.painted else {}
         bind = {f"u_{key}": self.texture(route.eye + key, kind, scratch=route.jitter) for key, kind in formats.items()}
-        depth = self.texture(f"{route.eye}depth buffer", "DEPTH_COMPONENT32F", scratch=route.jitter)
+        depth = self.texture(f"{route.eye}depth buffer", "DEPTH_COMPONENT32F", renderbuffer=True, scratch=route.jitter)
         steps = self.mesh_steps("mesh.vert", "surfaces.frag", {"JITTER": route.jitter}, groups=route.groups)
         self.add_pass(f"{route.eye}surfaces", steps, list(bind.values()), depth)
         return bind

@@ -22,8 +22,7 @@ def shadow_plan(layout: Layout) -> ShadowPlan:
     """Every pass of a shadowed scene. Equal layouts give the same object, so moving a light costs nothing here."""
     plan = ShadowPlan(layout)
     plan["views"]["shaded"] = {"label": "Shaded", **plan.finished_picture(Route())}
-    plan.surfaces(Route())
-    plan.copy_pass("read depth", "depth buffer", "R32F")
+    plan.screen("read depth", "camera_depth.frag", "R32F", bind=plan.surfaces(Route()))
     for light in layout.lights:
         _add_readable(plan, light)
     if layout.lights:

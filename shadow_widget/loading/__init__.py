@@ -45,7 +45,8 @@ def gather(source: Any) -> dict[str, Any]:
         return {"meshes": [Mesh(*source)]}
     parts = [gather(item) for item in source]
     settings = {name: value for part in parts for name, value in part.items()}
-    return settings | {"meshes": [mesh for part in parts for mesh in part["meshes"]]}
+    lists = {name: [item for part in parts for item in part.get(name, ())] for name in ("meshes", "lights")}
+    return settings | {name: items for name, items in lists.items() if items or name == "meshes"}
 
 
 def _is_table(thing: Any) -> bool:

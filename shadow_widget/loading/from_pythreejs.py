@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from ..scene.traits import rgb
 from .errors import LoadError, tell
 from .pythreejs_shapes import arrays
 
+_NO_MATERIAL = SimpleNamespace(transparent=False, vertexColors="NoColors", alphaTest=0, visible=True)
 _LIGHTS = {three.DirectionalLight: DirectionalLight, three.SpotLight: SpotLight, three.PointLight: PointLight}
 
 
@@ -59,7 +61,7 @@ def _meshes(nodes: Nodes, left_out: list[str]) -> list[Mesh]:
     for node, casts, receives in zip(found, _flags(found, "castShadow"), _flags(found, "receiveShadow"), strict=True):
         world, shown = nodes[node]
         if mesh := _mesh(node, world, left_out):
-            mesh.visible, mesh.cast_shadow, mesh.receive_shadow = shown, casts, receives
+            mesh.visible, mesh.cast_shadow, mesh.receive_shadow = shown and mesh.visible, casts, receives
             meshes.append(mesh)
     return meshes
 
@@ -120,8 +122,11 @@ def _mesh(node: Any, world: Array, left_out: list[str]) -> Mesh | None:
         return None
     material = node.material
     if isinstance(material, list | tuple):
-        material = material[0]
-        left_out.append(f"all but the first material of {_label(node)}")
+        left_out += [f"all but the first material of {_label(node)}"] * (len(material) > 1)
+        material = material[0] if material else None
+    if material is None:
+        material = _NO_MATERIAL
+    left_out += [f"the wireframe of {_label(node)}"] * getattr(material, "wireframe", False)
     if isinstance(material, three.ShaderMaterial | three.MeshNormalMaterial):
         left_out.append(f"the {type(material).__name__} of {_label(node)}")
     if material.transparent and material.opacity < 1:
@@ -138,7 +143,13 @@ def _mesh(node: Any, world: Array, left_out: list[str]) -> Mesh | None:
         found["texture"] = np.asarray(texture.data)[:: 1 if texture.flipY else -1]
     elif texture:
         left_out.append(f"the {type(texture).__name__} of {_label(node)}")
-    return Mesh(**found, name=node.name, color=getattr(material, "color", None), alpha_cutoff=material.alphaTest)
+    return Mesh(
+        **found,
+        visible=material.visible,
+        name=node.name,
+        color=getattr(material, "color", None),
+        alpha_cutoff=material.alphaTest,
+    )
 
 
 def _light(node: Any, nodes: Nodes, left_out: list[str]) -> Light:
@@ -176,7 +187,8 @@ def _camera(eye: Any, world: Array, renderer: Any) -> Camera:
         c.target for c in (renderer.controls if renderer else ()) if hasattr(c, "target") and c.controlling is eye
     ]
     target = np.array(orbits[0] if orbits else (0, 0, 0), float)
-    # lookAt() leaves no trace, so an unturned camera is taken to look at the origin.
+    # lookAt() may not have reached Python yet, so an unturned camera is taken to look at the origin.
     if np.array_equal(position, target) or not (orbits or np.allclose(world[:3, :3], np.eye(3))):
         target = position - (np.linalg.norm(position) or 1) * matrices.unit_vectors(world[:3, 2])
-    return Camera(position=position, target=target, field_of_view=eye.fov)
+    field = eye.fov if eye.zoom == 1 else 2 * math.degrees(math.atan(math.tan(math.radians(eye.fov) / 2) / eye.zoom))
+    return Camera(position=position, target=target, field_of_view=field)

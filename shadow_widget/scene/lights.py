@@ -1,13 +1,15 @@
 """The lights that cast shadows."""
 
-from traitlets import Bool, Enum
+from typing import Any
+
+from traitlets import Bool, Enum, validate
 
 from .. import limits
 from ..fitting.beam import Beam
 from ..fitting.fit import ShadowFit, fit_light
 from ..fitting.stage import Stage
 from ..matrices import Array
-from .traits import Color, ColorValue, Number, Triple
+from .traits import Color, ColorValue, Number, Triple, refusal
 from .viewpoint import Viewpoint
 
 FILTERS = ("smooth", "hard", "pcf", "pcss", "variance")
@@ -31,6 +33,17 @@ class Light(Viewpoint):
     filter = Enum(FILTERS, "smooth", help="How texels become a share of light.")
     filter_radius = Number(3.0, "The blur of 'pcf' and 'variance', in texels.", least=0, most=32)
     bleed_reduction = Number(0.3, "How much faint light 'variance' throws away.", least=0, below=1)
+
+    @validate("size", "perspective")
+    def _check_size(self, proposal: Any) -> Any:
+        now = {
+            "size": self.size,
+            "perspective": getattr(self, "perspective", True),
+            proposal.trait.name: proposal.value,
+        }
+        if not now["perspective"] and now["size"] > 90:
+            raise refusal(self, "size", f"is in degrees for parallel rays, and must be at most 90, not {now['size']:g}")
+        return proposal.value
 
     @property
     def fit(self) -> ShadowFit:

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from traitlets import Bool, Enum, Unicode, validate
+from traitlets import Bool, Enum, Unicode, observe, validate
 
 from .. import limits, matrices
 from ..fitting.stage import Body
@@ -54,6 +54,8 @@ class Mesh(Settings):
     cast_shadow = Bool(True, help="Whether the mesh blocks light.")
     receive_shadow = Bool(True, help="Whether shadows fall on the mesh.")
 
+    _made: primitives.Primitive | None = None
+
     def __init__(self, vertices: ArrayLike, faces: ArrayLike, **settings: Any) -> None:
         self._shape: Memo[Shape] = Memo()
         self._body: Memo[Body] = Memo()
@@ -89,7 +91,30 @@ class Mesh(Settings):
 
     @classmethod
     def _primitive(cls, name: str, primitive: primitives.Primitive, settings: dict[str, Any]) -> Self:
-        return cls(**{"name": name, **primitive._asdict(), **settings})
+        mesh = cls(**{"name": name, **primitive._asdict(), **settings})
+        mesh._made = primitive
+        return mesh
+
+    def _outdated(self, vertices: Array) -> list[str]:
+        """Those of a primitive's own arrays that do not suit these vertices. The user never set them."""
+        made = self._made
+        if made is None or vertices is made.vertices:
+            return []
+        stale_uv = self.uv is made.uv and len(vertices) != len(made.uv) and self.texture is None
+        return ["normals"] * (self.normals is made.normals) + ["uv"] * stale_uv
+
+    @observe("vertices")
+    def _drop_outdated(self, change: Any) -> None:
+        with self.hold_trait_notifications():
+            for name in self._outdated(self.vertices):
+                setattr(self, name, None)
+
+    @observe("vertex_values", "face_values", "vertex_colors", "face_colors")
+    def _replace_other_kind(self, change: Any) -> None:
+        """Values for vertices replace values for faces, and so on: the last that was set is the one that shows."""
+        if change.new is not None:
+            per, kind = change.name.split("_")
+            setattr(self, f"{'face' if per == 'vertex' else 'vertex'}_{kind}", None)
 
     @property
     def model_matrix(self) -> Array:
@@ -128,15 +153,20 @@ class Mesh(Settings):
         for name in ("vertices", "faces"):
             if arrays[name] is None:
                 raise refusal(self, name, "must be an array of shape (n, 3), not None")
+        if changed in ("vertices", "faces"):
+            arrays |= dict.fromkeys(self._outdated(arrays["vertices"]))
+        together = ". To change several arrays, use `with mesh.hold_trait_notifications():`"
         if changed in ("vertices", "faces") and arrays["faces"].max() >= (count := len(arrays["vertices"])):
             face = int(np.argmax(arrays["faces"].max(1)))
             found = f"face {face} is {tuple(arrays['faces'][face].tolist())}"
-            raise refusal(self, "faces", f"must hold indices below {count}, the number of vertices, but {found}")
+            raise refusal(
+                self, "faces", f"must hold indices below {count}, the number of vertices, but {found}{together}"
+            )
         for owner, names in (("vertices", _PER_VERTEX), ("faces", _PER_FACE)):
             for name in names:
                 if arrays[name] is not None and len(arrays[name]) != len(arrays[owner]):
                     counts = f"the {len(arrays[owner])} {owner}, but it has {len(arrays[name])}"
-                    raise refusal(self, name, f"must have one row for each of {counts}")
+                    raise refusal(self, name, f"must have one row for each of {counts}{together}")
         if arrays["texture"] is not None and arrays["uv"] is None:
             raise refusal(self, "texture", "needs uv, an (n, 2) array that places each vertex in the image")
         return proposal.value

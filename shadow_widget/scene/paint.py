@@ -44,7 +44,7 @@ def mix(
     uv: Array | None,
     cutoff: float,
 ) -> Paint:
-    """Values win over colours, and faces over vertices."""
+    """Values win over colours."""
     values = vertex_values if face_values is None else face_values
     colors, per_face, scale = vertex_colors if face_colors is None else face_colors, face_colors is not None, None
     if values is not None:

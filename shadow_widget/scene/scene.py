@@ -45,12 +45,15 @@ class Scene(Settings):
         self._stage: Memo[Stage] = Memo()
         self._stage_of_meshes: Memo[Stage] = Memo()
         self._fits: dict[object, tuple[Stage, ShadowFit]] = {}
+        about_lights = {name: settings.pop(name) for name in ("chosen_light", "split") if name in settings}
         super().__init__(**{"camera": Camera(field_of_view=35), **settings})
         if "lights" not in settings:
             position, target = place_sun(self._staged)
             self.lights = [DirectionalLight(position=position, target=target)]
         if "camera" not in settings:
             self._frame_meshes(None)
+        for name, value in about_lights.items():
+            setattr(self, name, value)
 
     @property
     def light(self) -> Light:
@@ -63,6 +66,8 @@ class Scene(Settings):
 
     def _light(self, which: int | Light) -> Light:
         """One of the lights, by its index or as itself."""
+        if not self.lights:
+            raise ValueError("This scene has no lights")
         if isinstance(which, Light) and which in self.lights:
             return which
         if isinstance(which, int | np.integer) and -len(self.lights) <= which < len(self.lights):
@@ -156,11 +161,13 @@ class Scene(Settings):
         for member in new - old:
             member.observe(self._member_changed)
             if isinstance(member, Viewpoint):
-                member._owner = weakref.ref(self)
+                member._owners = (*member._owners, weakref.ref(self))
 
     def _release(self, members: Iterable[Settings]) -> None:
         for member in members:
             member.unobserve(self._member_changed)
+            if isinstance(member, Viewpoint):
+                member._owners = tuple(owner for owner in member._owners if owner() not in (self, None))
 
     def _member_changed(self, change: Any) -> None:
         """Called after a change to a mesh, a light or the camera."""

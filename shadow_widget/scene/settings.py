@@ -2,6 +2,9 @@
 
 import difflib
 import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -45,6 +48,23 @@ class Settings(HasTraits):
     def notify_change(self, change: Any) -> None:
         self._revision = object()  # Before any observer can look at a cache.
         super().notify_change(change)
+
+    @contextmanager
+    def hold_trait_notifications(self) -> Iterator[None]:
+        """Change several settings, and check them together at the end. If anything raises, none of them changes."""
+        before = {name: getattr(self, name) for name in self._setting_names()}
+        with super().hold_trait_notifications():
+            try:
+                yield
+            except BaseException:  # traitlets would keep the values, unchecked.
+                for name, value in before.items():
+                    if getattr(self, name) is not value:
+                        self.set_trait(name, value)
+                raise
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Copies and pickles hold the settings, and no link to a widget."""
+        return partial(type(self), **{name: getattr(self, name) for name in self._setting_names()}), ()
 
     def _copy(self, **changes: Any) -> Any:
         return type(self)(**{name: getattr(self, name) for name in self._setting_names()} | changes)

@@ -42,6 +42,12 @@ class Found(ValueError):
     """Says what was wrong with a value that is too large to print."""
 
 
+def _check_magnitude(largest: float, divisor: float = 1) -> None:
+    if largest > limits.LARGEST or divisor < limits.SMALLEST:
+        found = largest if largest > limits.LARGEST else divisor
+        raise Found(f"between {limits.SMALLEST:g} and {limits.LARGEST:g} in size, not {found:g}")
+
+
 class Number(_Converted[T]):
     """A finite number. ``above`` and ``below`` exclude their bound; ``least`` and ``most`` include it."""
 
@@ -68,6 +74,7 @@ class Number(_Converted[T]):
         number = float(value)
         if not (self.above < number < self.below and self.least <= number <= self.most):
             raise ValueError
+        _check_magnitude(abs(number), abs(number) if self.above == 0 else 1)
         if self.whole and not number.is_integer():
             raise ValueError
         return int(number) if self.whole else number
@@ -80,6 +87,7 @@ class Triple(_Converted[Vector]):
         array = np.asarray(value)
         if array.shape != (3,) or array.dtype.kind not in "iuf" or not np.isfinite(array).all():
             raise ValueError
+        _check_magnitude(np.abs(array).max())
         x, y, z = array.astype(float).tolist()
         return x, y, z
 
@@ -91,6 +99,7 @@ class Scale(Triple):
         factors = super().convert([value] * 3 if isinstance(value, numbers.Real) else value)
         if 0 in factors:
             raise ValueError
+        _check_magnitude(1, min(map(abs, factors)))
         return factors
 
 
@@ -118,6 +127,8 @@ class Color(_Converted[T]):
         super().__init__(default, help)
 
     def convert(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray) and value.ndim == 2:
+            raise Found("not a table. A mesh takes those as vertex_colors or face_colors")
         if not isinstance(value, str):
             value = float(value) if isinstance(value, numbers.Real) else Triple().convert(value)
         if not all(0 <= channel <= 1 for channel in rgb(value)):
@@ -172,6 +183,7 @@ class Rows(_Array):
         if good is not None and not good.all():
             index = int(np.argmin(good.all(1)))
             raise Found(f"but {self.row} {index} is {tuple(array[index].tolist())}")
+        _check_magnitude(max(-float(array.min()), float(array.max())))
         return _frozen(array, self.dtype)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ipywidgets import FloatSlider
-from traitlets import TraitError
+from traitlets import All, TraitError
 
 from .paths import SettingPath
 
@@ -25,10 +25,27 @@ class Binding:
         self._showing = False
         #: What the slider has been given and may still send back.
         self._given: deque[float] = deque(maxlen=1000)
-        self._show()
-        control.observe(self._take, "value")
+        self._setting = setting
+        self._owner: Any = None
         # What "auto" stands for follows the owner's other settings.
-        setting.owner.observe(self._show, *([] if setting.trait.allow_none else [setting.name]))
+        self._watched = All if setting.trait.allow_none else setting.name
+        self._follow()
+        control.observe(self._take, "value")
+        setting.scene.observe(self._follow, ["lights", "meshes", "camera"])
+
+    def _follow(self, _: object = None) -> None:
+        """The path may lead to another light or mesh now, or to none."""
+        if self._owner is not None:
+            self._owner.unobserve(self._show, self._watched)
+        try:
+            self._setting.resolve()
+        except ValueError:
+            self._owner = None
+        else:
+            self._owner = self._setting.owner
+            self._owner.observe(self._show, self._watched)
+            self._show()
+        self._control.disabled = self._owner is None
 
     def _show(self, _: object = None) -> None:
         control, self._showing = self._control, True
@@ -48,7 +65,7 @@ class Binding:
         return from_browser and 0 < abs(value - given) <= 0.501 * self._control.step
 
     def _take(self, change: Any) -> None:
-        if self._showing:
+        if self._showing or self._owner is None:
             return
         if self._is_echo(change.new, self._shown()):
             self._given.clear()

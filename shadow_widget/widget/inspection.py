@@ -1,10 +1,8 @@
-"""A display that can explain itself: Python's own version of the picture, the truth, and the difference."""
+"""A display that can check itself: Python's own version of the picture, the truth, and the difference."""
 
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
-from concurrent.futures import Future
 from typing import Any
 
 import numpy as np
@@ -12,11 +10,6 @@ from numpy.typing import ArrayLike
 
 from .. import analysis
 from ..analysis import CannotCompute
-from ..fitting.stage import Stage
-from ..frame.lines import Lines
-from ..frame.parts import Part
-from ..link.connection import Message
-from ..link.readback import Request
 from ..matrices import Array, unit_vectors
 from ..memo import Memo
 from ..scene.lights import Light
@@ -27,11 +20,6 @@ from .display import Display, check_array_name, straight_alpha
 class Inspection(Display):
     def __init__(self, **settings: Any) -> None:
         self._snapshots: Memo[analysis.snapshot.Snapshot] = Memo()
-        self._probes: Memo[analysis.probe.Probe] = Memo()
-        self._error_parts: Memo[Part] = Memo()
-        #: The pixel, and the light if it is not the chosen one, that the panel under the picture follows.
-        self._probed: tuple[int, int, Light | None] | None = None
-        self._asked: tuple[analysis.probe.Probe, Request] | None = None
         super().__init__(**settings)
 
     def _snapshot(self) -> analysis.snapshot.Snapshot:
@@ -160,107 +148,14 @@ class Inspection(Display):
         return values
 
     def _mesh(self, mesh: Mesh | int) -> Mesh:
-        return self.meshes[mesh] if isinstance(mesh, int | np.integer) else mesh
+        if not isinstance(mesh, int | np.integer):
+            return mesh
+        if not -len(self.meshes) <= mesh < len(self.meshes):
+            raise ValueError(f"mesh must be one of this widget's {len(self.meshes)} meshes, or its index, not {mesh}")
+        return self.meshes[mesh]
 
     def _face_samples(self, mesh: Mesh | int, samples: int) -> analysis.exposure.FaceSamples:
         return analysis.exposure.FaceSamples(self._snapshot(), self._mesh(mesh), _count("samples", samples))
-
-    def probe(self, x: int, y: int, *, light: int | Light | None = None) -> analysis.probe.Probe:
-        """One pixel's shadow test, step by step. It also opens under the picture, where it follows the sliders.
-
-        ``x`` and ``y`` count from the top left. ``await w.probe(x, y)`` adds the GPU's own numbers.
-        """
-        for name, value, size in (("x", x, self.width), ("y", y, self.height)):
-            if not isinstance(value, int | np.integer) or not 0 <= value < size:
-                raise ValueError(f"{name} must be a whole number from 0 to {size - 1}, not {value!r}")
-        x, y = int(x), int(y)
-        probe = self._probe(x, y, self._chosen if light is None else self._light(light))
-        self._probed = x, y, None if light is None else probe.light
-        self._changed()
-        return probe
-
-    def close_probe(self) -> None:
-        """Take the probe's ray and panel away."""
-        self._probed = None
-        self._changed()
-
-    def _probe(self, x: int, y: int, light: Light) -> analysis.probe.Probe:
-        snapshot, refusal = self._snapshot(), self._refusal()
-        inputs = (snapshot, light._revision, self._shaders._edits, self._uniforms._revision, self.split, x, y)
-        return self._probes.get(inputs, lambda: analysis.probe.Probe(snapshot, light, x, y, refusal, self._fetch_probe))
-
-    def _live_probe(self) -> analysis.probe.Probe | None:
-        if not (self._probed and self.lights):
-            return None
-        x, y, light = self._probed
-        return self._probe(
-            min(x, self.width - 1), min(y, self.height - 1), light if light and light in self.lights else self._chosen
-        )
-
-    def _probe_request(self, probe: analysis.probe.Probe) -> tuple[str, dict[str, Any]]:
-        return f"read light {self.lights.index(probe.light)} probe", {"u_pixel": [probe.x, self.height - 1 - probe.y]}
-
-    async def _fetch_probe(self, probe: analysis.probe.Probe) -> None:
-        texture, uniforms = self._probe_request(probe)
-        probe._take_gpu(await self._read(texture, 4, uniforms=uniforms))
-
-    def _sync(self) -> None:
-        with self._sending:
-            super()._sync()
-            probe = self._live_probe()
-            if probe is None or probe.point is None or self.comm is None or (self._asked and self._asked[0] is probe):
-                return
-            if self._asked:
-                self._asked[1].pixels.cancel()
-
-            def arrived(pixels: Future[Array]) -> None:
-                if not pixels.cancelled() and not pixels.exception():
-                    probe._take_gpu(pixels.result())
-                    self._changed()
-
-            texture, uniforms = self._probe_request(probe)
-            self._asked = probe, Request(texture, 4, uniforms=uniforms)
-            self._asked[1].pixels.add_done_callback(arrived)
-            self._ask(self._asked[1])
-
-    def _take_input(self, message: Message) -> None:
-        super()._take_input(message)
-        if "pick" in message:
-            self._probed = message["pick"] and (*message["pick"], None)
-
-    def _lines(self, stage: Stage) -> Iterable[Lines]:
-        probe = self._live_probe()
-        return [*super()._lines(stage), *(Lines(*line) for line in (probe._lines if probe else ()))]
-
-    def _overlays(self, meshes: tuple[Mesh, ...], stage: Stage) -> Part:
-        part = super()._overlays(meshes, stage)
-        if probe := self._live_probe():
-            part["picture"]["panel"] = probe._repr_html_()
-        if self.view == "error" and self.lights:
-            inputs = (self._snapshot(), self._chosen._revision, self._shaders._edits, self.split)
-            part.add(self._error_parts.get(inputs, self._describe_errors))
-        return part
-
-    def _describe_errors(self) -> Part:
-        part = Part()
-        try:
-            errors = analysis.errors.Errors(self._followed(), self._chosen)
-        except CannotCompute as error:
-            part["legends"]["error"] = {"title": str(error)}
-            return part
-        eye, back = errors.snapshot.eye.tolist(), errors.snapshot.axes[2].tolist()
-        part["uniforms"]["errors"] = {
-            "u_errors": part.image(errors.marks()),
-            "u_traced_eye": eye,
-            "u_traced_back": back,
-        }
-        shares = {cause: errors.share(pixels) for cause, pixels in errors.causes.items()}
-        keys = [
-            {"color": color, "label": f"{label}: {shares[cause]:.2%}"}
-            for cause, (label, color) in analysis.errors.CAUSES.items()
-        ]
-        part["legends"]["error"] = {"title": "Wrong pixels, before refinement", "keys": keys}
-        return part
 
 
 def _depths(snapshot: analysis.snapshot.Snapshot) -> Array:

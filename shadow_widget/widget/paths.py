@@ -12,6 +12,8 @@ def _follow(owner: Any, step: str) -> Any:
 
 class SettingPath:
     def __init__(self, scene: Scene, path: str) -> None:
+        if not isinstance(path, str):
+            raise TypeError(f"Each setting must be named by a string such as 'light.bias', not {path!r}")
         self.scene = scene
         whole, _, last = path.rpartition(".")
         #: The component of a vector, if the path ends in one.
@@ -19,16 +21,20 @@ class SettingPath:
         #: Without the component.
         self.path = path if self.axis is None else whole
         *self.steps, self.name = re.findall(r"-?\w+", self.path) or [""]
-        self.owner: Any = scene
+        self.resolve()
+
+    def resolve(self) -> None:
+        """Find the object that the path leads to now."""
+        self.owner: Any = self.scene
         try:
             for step in self.steps:
                 self.owner = _follow(self.owner, step)
             self.trait = self.owner.traits()[self.name]
-        except (AttributeError, IndexError, KeyError, TypeError):
+        except (AttributeError, IndexError, KeyError, TypeError, ValueError):
             hint = (
                 self.owner._unknown(self.name) if hasattr(self.owner, "_unknown") else "Paths look like 'light.bias'."
             )
-            raise ValueError(f"There is no setting {path!r}. {hint}") from None
+            raise ValueError(f"There is no setting {self.path!r}. {hint}") from None
 
     @property
     def value(self) -> Any:

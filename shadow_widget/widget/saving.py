@@ -16,8 +16,8 @@ from ..link.connection import Message
 from ..progress import progress
 from ..scene.mesh import Mesh
 from .display import straight_alpha
-from .inspection import Inspection
 from .paths import SettingPath
+from .probing import Probing
 
 #: Set this environment variable to "compute" where notebooks are run with no browser.
 PICTURES = "SHADOW_WIDGET_PICTURES"
@@ -25,7 +25,7 @@ PICTURES = "SHADOW_WIDGET_PICTURES"
 _PNG_HEAD = 33
 
 
-class Saving(Inspection):
+class Saving(Probing):
     def __init__(self, **settings: Any) -> None:
         self._display_id = uuid.uuid4().hex
         self._displayed = False

@@ -151,8 +151,8 @@ class Uniforms(HasTraits):
     def __getitem__(self, name: str) -> Any:
         return self.trait_values()[name]
 
-    def __contains__(self, name: str) -> bool:
-        return self.has_trait(name)
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.trait_names())
 
     def __repr__(self) -> str:
         return f"Uniforms({self.trait_values()})"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ..loading import gather
 from ..scene import example
 from ..scene.camera import Camera
-from ..scene.lights import Light, SpotLight
+from ..scene.lights import DirectionalLight, Light, SpotLight
 from ..scene.mesh import Mesh
 from .saving import Saving
 
@@ -39,9 +39,12 @@ class ShadowWidget(Saving):
         super().__init__(**(brought | given))
 
     def add(self, *things: Any) -> None:
-        """Add lights, and meshes from anything that the constructor takes."""
-        lights = [thing for thing in things if isinstance(thing, Light)]
-        meshes = gather([thing for thing in things if not isinstance(thing, Light)])["meshes"]
+        """Add lights, and the meshes and lights of anything that the constructor takes."""
+        if len(things) == 1 and isinstance(things[0], list) and any(isinstance(item, Light) for item in things[0]):
+            things = tuple(things[0])
+        brought = gather([thing for thing in things if not isinstance(thing, Light)])
+        lights = [thing for thing in things if isinstance(thing, Light)] + brought.get("lights", [])
+        meshes = brought["meshes"]
         with self.hold_sync(), self.hold_trait_notifications():
             self.lights, self.meshes = self.lights + lights, self.meshes + meshes
 
@@ -85,6 +88,8 @@ class ShadowWidget(Saving):
             "size",
         )
         light = [f"light.{name}" for name in settings if self.lights and self.light.has_trait(name)]
+        if self.lights and isinstance(self.light, DirectionalLight):  # A sun has no cone, and its rays are parallel.
+            light = [name for name in light if name not in ("light.perspective", "light.field_of_view")]
         return "view", "show_frustum", *light, "camera.position"
 
     def _ranges(self) -> "dict[str, Range]":

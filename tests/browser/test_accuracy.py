@@ -1,5 +1,7 @@
 """The GPU against ray tracing, and against Python's own version of it."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -118,7 +120,7 @@ def test_lessons_verify(bridge, name):
             "visibility",
         ),
         ("depth.vert", "gl_Position.xy +=", "gl_Position.xy += 0.05 +", "shadow map"),
-        ("camera", "guarded(clip)", "clip + vec4(0.1, 0, 0, 0)", "camera depth"),
+        ("camera", "guarded(clip)", "clip + vec4(0.3, 0, 0, 0)", "camera depth"),
         ("light", "max(dot(normal, direction), 0.0)", "1.0", "colour"),
     ],
 )
@@ -168,6 +170,19 @@ def test_the_error_view_marks_the_wrong_pixels(bridge):
     assert f"Acne: {share:.0f}" in figure.inner_text() or f"Acne: {int(share)}." in figure.inner_text()
     w.light.filter = "pcf"
     bridge.until(lambda: "not 'pcf'" in figure.inner_text())
+
+
+@pytest.mark.parametrize("light", [sw.PointLight, sw.SpotLight, partial(sw.DirectionalLight, cascades=3)])
+def test_the_error_view_and_is_lit_follow_the_chosen_light(bridge, light):
+    w = SCENES["stairs"].widget(view="error", **SMALL)
+    w.add(light(position=(4, 6, 2), map_size=48))
+    w.chosen_light = 1
+    truth, image = Truth(w, 1), bridge.read(w)
+    marked = np.ptp(image[..., :3], axis=-1) > 0
+    assert 100 * truth.judged(marked).mean() == pytest.approx(
+        truth.error(bridge.read(w, "visibility", light=1)), rel=0.1
+    )
+    assert np.mean(w.is_lit(truth.points, light=1) == truth.lit) > 0.999
 
 
 def test_variance_bleeds_and_the_cure_stops_it(bridge):

@@ -8,7 +8,7 @@ import pytest
 
 import shadow_widget as sw
 from shadow_widget.course import check
-from shadow_widget.course.exercise import EXERCISES
+from shadow_widget.course.judging import EXERCISES
 from tests.support.cells import NOTEBOOKS, cells
 
 SLIPS = [

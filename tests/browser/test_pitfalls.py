@@ -110,6 +110,20 @@ def test_cut_outs_cast_cut_out_shadows(bridge):
     assert bridge.run(w.verify()).ok
 
 
+@pytest.mark.parametrize("size", [10, 100, 2000])
+@pytest.mark.parametrize("refine", [False, True])
+def test_a_floor_of_one_s_own_never_fights_the_ground(bridge, size, refine):
+    meshes = [sw.Mesh.cube(position=(0, 0.5, 0), color="green"), sw.Mesh.plane(size, color="green")]
+    w = sw.ShadowWidget(meshes, camera=sw.Camera(position=(1, 3, 2)), width=160, height=120, refine=refine)
+    assert bridge.read(w)[..., 0].max() < 100
+    assert Truth(w).error(bridge.read(w, "visibility")) < 0.2
+
+
+def test_a_raised_ground_hides_what_is_under_it(bridge):
+    w = sw.ShadowWidget(sw.Mesh.sphere(), ground_level=0.3, refine=False)
+    assert np.nanmin(bridge.read(w, "position")[..., 1]) > 0.28
+
+
 def test_z_up_is_y_up_turned(bridge):
     ball = sw.Mesh.torus(scale=(1, 2, 1))
     turned = sw.Mesh.torus(scale=(1, 2, 1), rotation=(90, 0, 0))

@@ -79,6 +79,29 @@ def test_every_setting_with_a_number_has_a_control():
     assert len(list(controls(w.controls(*names)))) > len(names)
 
 
+def test_controls_follow_a_replaced_light():
+    w = sw.ShadowWidget()
+    (slider,) = controls(w.controls("light.field_of_view"))
+    w.light = sw.SpotLight(field_of_view=40)
+    assert slider.value == 40
+    slider.value = 50
+    assert w.light.field_of_view == 50
+    w.light = sw.PointLight()
+    assert slider.disabled
+
+
+def test_slider_echoes_are_not_taken_for_moves():
+    w = sw.lesson("bias")
+    slider, _ = controls(w.controls("light.bias"))
+    w.light.bias = -0.00123
+    w.light.bias = -0.00456
+    for rounded in (-0.0012, -0.0046):  # What the browser sends back, late.
+        slider.set_state({"value": rounded})
+        assert w.light.bias == -0.00456
+    slider.set_state({"value": -0.0047})
+    assert w.light.bias == -0.0047
+
+
 def test_unknown_names():
     with pytest.raises(ValueError, match="Did you mean 'bias'"):
         sw.ShadowWidget().controls("light.bais")

@@ -53,6 +53,17 @@ def test_nested_transforms_lights_and_camera():
     assert (w.camera.target, w.camera.field_of_view, w.width, w.ambient) == ((0, 5, 0), 30, 300, (0.25,) * 3)
 
 
+def test_what_is_lost_is_named():
+    wire = three.Mesh(three.BoxGeometry(), three.MeshBasicMaterial(wireframe=True), name="cage")
+    with pytest.warns(UserWarning, match="wireframe of Mesh 'cage'"):
+        w = sw.ShadowWidget([wire, three.Mesh(three.BoxGeometry())])
+    w.add(three.Scene(children=[three.Mesh(three.BoxGeometry()), three.PointLight()]))
+    assert (len(w.meshes), len(w.lights)) == (3, 2)
+    w.light.size = 2
+    with pytest.warns(UserWarning, match="to pythreejs.*size"):
+        w.to_pythreejs()
+
+
 def test_an_explicit_frustum_is_carried_over_and_diagnosed():
     flags = {"castShadow": True, "receiveShadow": True}
     floor = solid(three.PlaneGeometry(20, 20), rotation=(-math.pi / 2, 0, 0, "XYZ"), **flags)

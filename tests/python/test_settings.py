@@ -1,8 +1,11 @@
 import gc
 import inspect
+import json
+import pickle
 import subprocess
 import sys
 import weakref
+from contextlib import suppress
 from pathlib import Path
 
 import ipywidgets
@@ -11,6 +14,7 @@ import pytest
 from traitlets import TraitError
 
 import shadow_widget as sw
+from shadow_widget.scene.traits import Number, Triple
 
 TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)]
 
@@ -61,6 +65,20 @@ def test_bad_values_are_named_and_change_nothing(owner, name, value, words):
     assert w._frame["version"] == version
 
 
+def test_extreme_numbers_are_refused_or_give_a_sound_frame():
+    random = np.random.default_rng(0)
+    numbers = [0, 1, -1, 7, 179.999, 1e-14, 1e-7, 1e7, -1e7, 1e14, 1e-300, 1e300]
+    for kind in (sw.SpotLight, sw.DirectionalLight, sw.PointLight) * 40:
+        w = sw.ShadowWidget([sw.Mesh.cube(), sw.Mesh.plane(4)], lights=[kind()], show_frustum=True)
+        for _ in range(4):
+            owner = (w, w.light, w.light, w.camera, w.meshes[0])[random.integers(5)]
+            name = random.choice([name for name, trait in owner.traits().items() if isinstance(trait, Number | Triple)])
+            value = random.choice(numbers, 3 if isinstance(owner.traits()[name], Triple) else None)
+            with suppress(TraitError):
+                setattr(owner, name, value)
+            json.dumps({**w._describe(), "arrays": None}, allow_nan=False)
+
+
 def test_a_bad_vertex_is_pointed_out():
     with pytest.raises(TraitError, match=r"vertices.*vertex 1 is \(1.0, nan, 0.0\)"):
         sw.Mesh([(0, 0, 0), (1, np.nan, 0), (0, 1, 0)], [(0, 1, 2)])
@@ -86,6 +104,41 @@ def test_a_refused_addition_adds_nothing():
     with pytest.raises(TraitError, match="each of them once"):
         w.add(sw.PointLight(), w.meshes[0])
     assert (len(w.lights), len(w.meshes)) == (1, 3)
+
+
+def test_an_exception_in_a_held_block_changes_nothing():
+    w = sw.ShadowWidget(sw.Mesh.cube())
+    with pytest.raises(ZeroDivisionError), w.meshes[0].hold_trait_notifications():
+        w.meshes[0].faces = [[0, 1, 99]]
+        raise ZeroDivisionError
+    assert len(w.meshes[0].faces) == 12
+
+
+def test_a_primitive_s_own_arrays_do_not_outlive_its_vertices():
+    ball = sw.Mesh.sphere()
+    ball.vertices = ball.vertices * (3, 0.2, 1)
+    assert ball.normals is None and ball.uv is not None
+    cube = sw.Mesh.cube()
+    w = sw.ShadowWidget(cube, width=40, height=30)
+    with cube.hold_trait_notifications():
+        cube.vertices, cube.faces = TRIANGLE
+    assert cube.uv is None
+    assert w.compute().std() > 0
+
+
+def test_the_last_values_set_are_shown():
+    mesh = sw.Mesh(*TRIANGLE, face_values=[1])
+    mesh.vertex_values = [1, 2, 3]
+    assert mesh.face_values is None
+
+
+def test_a_shared_light_goes_back_to_its_other_widget_and_copies_alone():
+    small = sw.ShadowWidget(sw.Mesh.cube(), split={"filter": "pcf"})
+    width, large = small.light.fit.width, sw.ShadowWidget(sw.Mesh.cube(10), lights=small.lights)
+    assert small.light.fit.width > 5 * width
+    large.remove(small.light)
+    assert small.light.fit.width == width
+    assert pickle.loads(pickle.dumps(small.light)).position == small.light.position
 
 
 def test_arrays_are_private_and_read_only():

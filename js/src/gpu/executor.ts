@@ -44,15 +44,22 @@ export class Executor {
     return graph.signature(graph.writer(texture) as Pass, 0);
   }
 
-  /** Draws a texture on the shared canvas. Not a blit: Chromium can drop those once a framebuffer has been deleted. */
-  show(shot: Shot, texture: string): HTMLCanvasElement {
+  /** Draws a texture on the shared canvas. Never by a blit: Chromium can drop those once a framebuffer has been deleted. */
+  show(shot: Shot, texture: string, mostSamples = Infinity): HTMLCanvasElement {
     const { gl, canvas } = this.gpu;
+    const graph = this.graph(shot, mostSamples);
+    const pass = graph.writer(texture) as Pass;
+    const [first, ...others] = graph.steps(pass);
+    // A pass that is one plain step over the whole picture can draw on the canvas itself, which saves a copy.
+    const direct = !(pass.clear || pass.repeat || others.length || Object.keys(shot.frame.edits).length);
+    for (const needed of direct ? graph.before(pass) : [pass]) complete(this.update(graph, needed, 0));
+    const step = direct ? first : { program: "show", groups: [], bind: { u_source: texture } };
     const [width, height] = shot.size;
     if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = shot.size;
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, width, height);
     gl.disable(gl.BLEND);
-    complete(this.step(shot, { program: "show", groups: [], bind: {} }, { u_source: texture }));
+    complete(this.step(shot, step, graph.uniforms(step, 0)));
     return canvas;
   }
 
@@ -150,17 +157,23 @@ export class Executor {
       gl.drawArrays(gl.TRIANGLES, 0, 3);
       return;
     }
-    gl.polygonOffset(0.15, 2);
+    gl.polygonOffset(1, 4);
     gl.vertexAttrib4f(frame.locations.a_color, 1, 1, 1, 1); // For meshes without colours.
     const viewer = values[step.viewer ?? ""] as number[] | undefined;
-    let queued = 0;
+    let [queued, behind] = [0, false];
+    gl.depthRange(0, 1);
     for (const name of frame.lists[step.list]) {
       const draw = frame.draws[name];
       const geometry = frame.geometries[draw.geometry];
       for (const uniform of program.uniforms) {
         if (uniform.name in draw.uniforms) set(uniform, draw.uniforms[uniform.name]);
       }
-      this.toggle(gl.POLYGON_OFFSET_FILL, !!draw.behind);
+      this.toggle(gl.POLYGON_OFFSET_FILL, draw.behind === "ties");
+      if (behind !== (draw.behind === "all")) {
+        behind = !behind;
+        gl.depthRange(Number(behind), 1);
+        gl.depthFunc(behind ? gl.LEQUAL : constant(gl, step.depth ?? "LESS"));
+      }
       this.toggle(gl.CULL_FACE, isCulled(draw, viewer));
       if (draw.cull) gl.cullFace(constant(gl, draw.cull));
       gl.bindVertexArray(this.resources.vertexArray(frame, geometry));

@@ -2,13 +2,14 @@
 
 import copy
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ..lessons import lesson
+from ..link.readback import BrowserError
 from ..matrices import Array
 from ..widget.shadow_widget import ShadowWidget
 
@@ -21,7 +22,7 @@ class Unattempted(Exception):
     pass
 
 
-class Bench(ExitStack):
+class Bench(AsyncExitStack):
     """Makes small widgets, and closes them when the check is over."""
 
     def lesson(self, name: str, **settings: Any) -> ShadowWidget:
@@ -31,7 +32,12 @@ class Bench(ExitStack):
         return self._kept(ShadowWidget(meshes, **SIZE, antialias=False, refine=False, **settings))
 
     def _kept(self, widget: ShadowWidget) -> ShadowWidget:
-        self.callback(widget.close)
+        async def close() -> None:
+            with suppress(BrowserError):  # anywidget logs an error if a widget goes before the browser has loaded it.
+                await widget._read_pixels("read depth", 1, timeout=10)
+            widget.close()
+
+        self.push_async_callback(close)
         return widget
 
 
@@ -60,7 +66,7 @@ def numpy_exercise(mistakes: dict[str, Callable[..., Any]]) -> Callable[[Setup],
 
     def register(setup: Setup) -> Setup:
         async def judge(answer: Callable[..., Any]) -> str | None:
-            with Bench() as bench:
+            async with Bench() as bench:
                 trial = await setup(bench)
 
             def run(function: Callable[..., Any]) -> Array:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.truth import in_cone, judged, shading_directions
-from ..matrices import Array, transform_points
-from ..widget.shadow_widget import ShadowWidget
-from .exercise import EXERCISES, Bench, Unattempted, agreement
+from ...analysis.truth import in_cone, judged, shading_directions
+from ...matrices import Array, transform_points
+from ...widget.shadow_widget import ShadowWidget
+from ..judging import EXERCISES, Bench, Unattempted, agreement
 
 NO_DIVIDE = "It never divides by w."
 TRANSPOSED = "The vector is on the wrong side, which transposes the matrix. Write matrix * vector."
@@ -51,7 +51,8 @@ class GlslExercise:
     async def __call__(self, answer: str) -> str | None:
         if "TODO" in answer:
             raise Unattempted
-        with Bench() as bench, warnings.catch_warnings():
+        async with Bench() as bench:
+            bench.enter_context(warnings.catch_warnings())
             warnings.simplefilter("ignore")  # A shader's error becomes the hint.
             w = bench.lesson("bias")
             for mesh in w.meshes:

@@ -1,0 +1,5 @@
+"""Importing these registers their exercises."""
+
+from . import glsl, method, practice
+
+__all__ = ["glsl", "method", "practice"]
