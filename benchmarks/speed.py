@@ -79,7 +79,7 @@ def drag(page):
     return times
 
 
-def main(scenes=TARGETS, rounds=5):
+def main(scenes=TARGETS, rounds=3):
     heading("Milliseconds in JupyterLab", "Scene", "Action", "pythreejs", "Ours", "Ratio", "Target", "")
     with (
         tempfile.TemporaryDirectory() as folder,

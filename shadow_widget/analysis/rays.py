@@ -1,6 +1,8 @@
 """The one ray caster."""
 
+import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.util import find_spec
 
@@ -12,6 +14,7 @@ from ..matrices import Array, dot, transform_points, unit_vectors
 #: How far a ray starts from a surface, relative to the numbers involved: some tens of float32's steps.
 CLEARANCE = 3e-6
 _MOST_LAYERS = 200
+_RAYS_A_THREAD = 10_000
 
 #: From float32 origins and directions to the first triangle along each ray, or -1.
 Engine = Callable[[Array, Array], Array]
@@ -23,7 +26,17 @@ def embree(vertices: Array, faces: Array) -> Engine:
 
     scene = EmbreeScene(robust=True)  # No ray slips between two triangles.
     TriangleMesh(scene, vertices, faces)
-    return scene.run
+    scene.run(*np.ones((2, 1, 3), np.float32))  # The first run builds the structure, which threads must not race to do.
+
+    def first(origins: Array, directions: Array) -> Array:
+        shares = min(os.cpu_count() or 1, len(origins) // _RAYS_A_THREAD)
+        if shares < 2:
+            return scene.run(origins, directions)
+        with ThreadPoolExecutor(shares) as pool:  # embreex lets go of the GIL.
+            found = pool.map(scene.run, np.array_split(origins, shares), np.array_split(directions, shares))
+            return np.concatenate(list(found))
+
+    return first
 
 
 def portable(vertices: Array, faces: Array) -> Engine:

@@ -13,13 +13,15 @@ from .assets import Assets, tidy
 from .errors import LoadError
 from .polygons import recut
 
-_POLYGON = re.compile(r"\nf \S+ \S+ \S+ \S")
-_RELATIVE = re.compile(r"\nf[^\n-]* -")
-_SHORT = re.compile(r"\n([fv](?: \S+){0,2})(?=\n|$)")
+# Each starts with a literal and never backtracks, because they run over the whole file.
+_COMMENT = re.compile(r"#(?<!\S#).*")
+_POLYGON = re.compile(r"\nf [^ \n]++ [^ \n]++ [^ \n]++ ")
+_RELATIVE = re.compile(r"\nf [^\n-]*+-")
+_SHORT = re.compile(r"\n([fv](?: [^ \n]++){0,2}+)\n")
 
 
 def read_obj(data: bytes, assets: Assets) -> Any:
-    text = "\n" + re.sub(r" ?#(?<!\S#).*", "", tidy(data)).replace("\\\n", "")
+    text = "\n" + _COMMENT.sub("", tidy(data) + "\n").replace(" \n", "\n").replace("\\\n", "")
     if short := _SHORT.search(text):
         raise LoadError(f"the line {short[1]!r} is incomplete, so the file may be cut short")
     if _RELATIVE.search(text):
