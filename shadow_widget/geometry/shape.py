@@ -14,12 +14,15 @@ from .topology import weld, winding
 
 #: Above this many triangles, the first frame does not wait for normals and winding.
 _QUICK_STUDY = 150_000
+#: Below this, culling saves next to nothing, and a coarse solid that passes through itself shows its inside.
+_WORTH_CULLING = 2000
 _WORTH_CLUSTERING = 20_000
 
 _shapes: "WeakValueDictionary[tuple[int, int], Shape]" = WeakValueDictionary()
 
 
 class Study(NamedTuple):
+    #: 0 unless the shape is to be culled.
     winding: int
     clusters: Clusters | None
     #: Only if it was asked for.
@@ -74,7 +77,7 @@ class Shape:
         if study is None or (with_normals and study.smoothed is None):
             firsts, kinds = weld(self.vertices)
             if study is None:
-                wound = winding(self.positions[firsts], kinds[self.faces])
+                wound = winding(self.positions[firsts], kinds[self.faces]) if len(self.faces) > _WORTH_CULLING else 0
                 worthwhile = wound and len(self.faces) > _WORTH_CLUSTERING
                 study = Study(wound, cluster(self.positions, self.faces, wound) if worthwhile else None, None)
             if with_normals:

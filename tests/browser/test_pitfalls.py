@@ -85,7 +85,7 @@ def test_a_sheet_shades_its_own_area_from_either_side(bridge, scale, winding):
 @pytest.mark.parametrize("scale", [1, (-1, 1, 1)])
 @pytest.mark.parametrize("winding", [1, -1])
 def test_solids_look_the_same_however_they_are_wound(bridge, scale, winding):
-    ball = trimesh.creation.icosphere(2)
+    ball = trimesh.creation.icosphere(4)  # Fine enough to be culled.
 
     def picture(faces, scale):
         return bridge.read(
@@ -96,7 +96,8 @@ def test_solids_look_the_same_however_they_are_wound(bridge, scale, winding):
 
 
 def test_a_room_is_seen_and_lit_from_inside(bridge):
-    room, ball = sw.Mesh.cube(6), sw.Mesh.sphere(0.5)
+    walls = trimesh.creation.box((6, 6, 6)).subdivide_to_size(0.5)  # Fine enough to be culled from outside.
+    room, ball = sw.Mesh(walls.vertices, walls.faces), sw.Mesh.sphere(0.5)
     w = scene([room, ball], sw.PointLight(position=(0, 2, 0)), (0, 0, 2.5), (0, -3, 0), floor=0)
     assert visible_at(bridge, w, [(0, -3, 0), (1.7, -3, 0)]) == [0, 1]
     w.lights = [sw.DirectionalLight()]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import shadow_widget as sw
 from shadow_widget.geometry.outline import outline
-from shadow_widget.geometry.topology import weld
+from shadow_widget.geometry.topology import weld, winding
 from shadow_widget.matrices import unit_vectors
 from tests.support.scenes import SCENES
 
@@ -15,6 +15,12 @@ seeds = st.integers(0, 10_000)
 
 def study(mesh):
     return sw.Mesh(mesh.vertices, mesh.faces)._placed.shape.study(with_normals=True)
+
+
+def wound(mesh):
+    vertices = np.array(mesh.vertices)
+    firsts, kinds = weld(vertices)
+    return winding(vertices[firsts], kinds[mesh.faces])
 
 
 def as_trimesh(mesh):
@@ -27,7 +33,7 @@ def as_trimesh(mesh):
 )
 def test_primitives_are_closed_and_wound_outwards(mesh, volume):
     assert as_trimesh(mesh).volume == pytest.approx(volume, rel=0.03)
-    assert study(mesh).winding == 1
+    assert wound(mesh) == 1
 
 
 def test_only_solids_wound_one_way_may_be_culled():
@@ -35,11 +41,11 @@ def test_only_solids_wound_one_way_may_be_culled():
     inverted.invert()
     flipped = ball.faces.copy()
     flipped[5] = flipped[5, ::-1]
-    assert study(inverted).winding == -1
-    assert study(ball + inverted).winding == 0
-    assert study(sw.Mesh(ball.vertices, ball.faces[1:])).winding == 0
-    assert study(sw.Mesh(ball.vertices, flipped)).winding == 0
-    assert study(sw.Mesh(ball.triangles.reshape(-1, 3), np.arange(ball.faces.size).reshape(-1, 3))).winding == 1
+    assert wound(inverted) == -1
+    assert wound(ball + inverted) == 0
+    assert wound(sw.Mesh(ball.vertices, ball.faces[1:])) == 0
+    assert wound(sw.Mesh(ball.vertices, flipped)) == 0
+    assert wound(sw.Mesh(ball.triangles.reshape(-1, 3), np.arange(ball.faces.size).reshape(-1, 3))) == 1
 
 
 def test_a_cylinder_is_smooth_round_and_sharp_at_its_rims():
