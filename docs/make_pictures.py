@@ -40,6 +40,7 @@ def animation(bridge):
     ]
     camera = sw.Camera(position=(1, 4.2, 8), target=(0.2, 0.5, 0), field_of_view=30)
     w = sw.ShadowWidget(things, lights=[sw.DirectionalLight(size=5)], camera=camera, width=560, height=300)
+    w.background = "white"
     angles = np.linspace(0, 2 * np.pi, 36, endpoint=False)
     path = np.column_stack([5 * np.cos(angles), np.full(36, 5), 5 * np.sin(angles)])
     bridge.run(w.save_animation(HERE / "pictures/sun.gif", "light.position", path, frames_per_second=10))

@@ -13,15 +13,28 @@ from ..scene.mesh import Mesh
 from . import CannotCompute
 from .probe_plots import patch_plot, side_plot
 from .shadow_test import ShadowTest
-from .snapshot import Snapshot
+from .snapshot import Snapshot, Surfaces
 from .tables import BAD, GOOD, report, table, text_table
 from .truth import in_cone, rays_to, shading_directions
 
 _HEADING = ("Step", "numpy", "GPU")
+_RED, _YELLOW = (1.0, 0.25, 0.1), (1.0, 0.75, 0.0)
 
 
 def _tuple(array: Array) -> Any:
     return tuple(array.tolist())
+
+
+def _marks(
+    snapshot: Snapshot, point: Array, direction: Array, stop: float, length: float, lit: bool
+) -> list[tuple[Array, Vector]]:
+    """A ring in front of the point, and the ray: red up to a blocker. Both leave the pixel itself clear."""
+    radius, angles = 6 * snapshot.pixel_size(point), np.linspace(0, 2 * np.pi, 25)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)]) @ snapshot.axes[:2]
+    ring = point + 0.05 * (snapshot.eye - point) + radius * circle
+    before, after = point + np.array([[min(radius, stop), stop], [stop, length]])[:, None, :, None] * direction
+    lines = [(np.stack([ring[:-1], ring[1:]], 1), _RED), (before, _YELLOW if lit else _RED), (after, _YELLOW)]
+    return [(snapshot.to_world(ends), color) for ends, color in lines]
 
 
 @dataclass(frozen=True)
@@ -88,10 +101,8 @@ class Probe:
             return
         points, body = surface.hits.points, int(surface.hits.bodies[0])
         self.mesh = snapshot.meshes[body] if body < len(snapshot.meshes) else None
-        self.mesh_name, self.triangle = (
-            snapshot.name(body),
-            int(surface.hits.triangles[0] - snapshot.caster.firsts[body]),
-        )
+        self.mesh_name = snapshot.name(body)
+        self.triangle = int(surface.hits.triangles[0] - snapshot.caster.firsts[body])
         self.point = _tuple(snapshot.to_world(points[0]))
 
         test = ShadowTest(snapshot, light)
@@ -123,7 +134,7 @@ class Probe:
             self.note += " The point is outside the spot's cone, so it is dark whatever the map says."
         self._trace(snapshot, surface)
 
-    def _trace(self, snapshot: Snapshot, surface: Any) -> None:
+    def _trace(self, snapshot: Snapshot, surface: Surfaces) -> None:
         start = surface.hits.points[0]
         direction, reach = rays_to(snapshot, self.light, surface.hits.points)
         length = 2 * snapshot.stage.radius / snapshot.stage.unit if reach is None else float(reach[0])
@@ -138,22 +149,7 @@ class Probe:
             self.blocker, self.blocker_point = snapshot.name(body), _tuple(snapshot.to_world(hits.points[0]))
             self.blocker_triangle = int(hits.triangles[0] - snapshot.caster.firsts[body])
 
-        # A ring just in front of the point, and a ray that starts at the ring, so that the pixel itself stays clear.
-        radius = 6 * snapshot.pixel_size(start)
-        angles = np.linspace(0, 2 * np.pi, 25)[:, None]
-        ring = (
-            start
-            + 0.05 * (snapshot.eye - start)
-            + radius * (np.cos(angles) * snapshot.axes[0] + np.sin(angles) * snapshot.axes[1])
-        )
-        marks = np.stack([ring[:-1], ring[1:]], 1)
-        turn = min(stop, length)
-        ways = [
-            (min(radius, turn), turn, (1.0, 0.75, 0.0) if self.traced_lit else (1.0, 0.25, 0.1)),
-            (turn, length, (1.0, 0.75, 0.0)),
-        ]
-        segments = [(start + np.outer([near, far], direction)[None], color) for near, far, color in ways]
-        self._lines = [(snapshot.to_world(ends), color) for ends, color in [*segments, (marks, (1.0, 0.25, 0.1))]]
+        self._lines = _marks(snapshot, start, direction, min(stop, length), length, self.traced_lit)
 
     def _take_gpu(self, texels: Array) -> None:
         """From what probe.frag wrote."""

@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from ..matrices import Array
@@ -21,11 +22,10 @@ def png(pixels: Array, transparent: bool = True) -> bytes:
 
 def save_animation(path: Path, frames: Sequence[Image.Image], frames_per_second: float) -> None:
     if path.suffix.lower() == ".gif":
-        # One palette for all the frames, without dithering, so that what stands still does not shimmer.
-        some = frames[:: -(-len(frames) // 8)]
-        sheet = Image.new("RGB", (max(frame.width for frame in some), sum(frame.height for frame in some)), "white")
-        for index, frame in enumerate(some):
-            sheet.paste(frame, (0, index * sheet.height // len(some)))
-        palette = sheet.quantize(256)
-        frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
+        # One palette for all the frames, so that what stands still does not shimmer.
+        width, height = frames[0].size
+        strip = Image.fromarray(np.vstack([np.asarray(frame) for frame in frames])).quantize(
+            256, dither=Image.Dither.NONE
+        )
+        frames = [strip.crop((0, top, width, top + height)) for top in range(0, strip.height, height)]
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=1000 / frames_per_second, loop=0)

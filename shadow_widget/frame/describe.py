@@ -1,5 +1,7 @@
 """The parts of a frame that come straight from a scene's settings."""
 
+from numpy.typing import ArrayLike
+
 from ..fitting.stage import GROUND_FADE, Stage
 from ..matrices import spare_up, transform_points
 from ..scene.scene import Scene
@@ -17,8 +19,8 @@ def background(scene: Scene) -> tuple[float, ...]:
 def describe_setting(scene: Scene, stage: Stage) -> Part:
     """The camera, the picture's size, the lights' handles, and the uniforms that shading needs."""
 
-    def placed(point: object) -> list[float]:
-        return transform_points(stage.gpu_from_world, point).tolist()  # type: ignore[arg-type]
+    def placed(point: ArrayLike) -> list[float]:
+        return transform_points(stage.gpu_from_world, point).tolist()
 
     part, camera = Part(), scene.camera
     part["camera"] = {

@@ -10,7 +10,7 @@ from ..matrices import Array, Vector, transform_points
 from ..memo import Memo
 from ..scene.mesh import Mesh
 from ..scene.paint import CLAY, Paint
-from ..scene.traits import rgb
+from ..scene.traits import ColorValue, rgb
 from . import constants
 from .parts import Entry, Part, columns, floats
 
@@ -71,15 +71,10 @@ class MeshParts:
         self._always_normals = always_normals
         self._uploads: WeakKeyDictionary[Mesh, _Upload] = WeakKeyDictionary()
         self._whole: Memo[Part] = Memo()
-        self._studies = object()
 
-    def forget_studies(self) -> None:
-        """Call this when a shape has been studied since it was described."""
-        self._studies = object()
-
-    def describe(self, meshes: tuple[Mesh, ...], stage: Stage, ground_color: object) -> Part:
-        inputs = (meshes, stage, ground_color, self._studies)
-        return self._whole.get(inputs, lambda: self._describe(meshes, stage, rgb(ground_color)))  # type: ignore[arg-type]
+    def describe(self, meshes: tuple[Mesh, ...], stage: Stage, ground_color: ColorValue) -> Part:
+        inputs = (meshes, stage, ground_color, sum([body.shape.studied for body in stage.props]))
+        return self._whole.get(inputs, lambda: self._describe(meshes, stage, rgb(ground_color)))
 
     def _describe(self, meshes: tuple[Mesh, ...], stage: Stage, ground_color: Vector) -> Part:
         part, tints = Part(), [(0.0, 0.0, 0.0)]

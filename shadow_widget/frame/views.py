@@ -1,6 +1,7 @@
 """The views in the picture's menu, and the textures that Python can read back."""
 
 from functools import lru_cache
+from typing import Any
 
 from . import constants
 from .parts import Entry
@@ -41,8 +42,8 @@ def _add_readable(plan: ShadowPlan, light: LightLayout) -> None:
 
 
 def _add_views(plan: ShadowPlan, light: LightLayout) -> None:
-    def add(name: str, label: str, legend: Entry | None = None, **step: object) -> None:
-        plan["views"][name] = {"label": label, "texture": plan.screen(f"{name} view", f"view_{name}.frag", **step)}  # type: ignore[arg-type]
+    def add(name: str, label: str, legend: Entry | None = None, **step: Any) -> None:
+        plan["views"][name] = {"label": label, "texture": plan.screen(f"{name} view", f"view_{name}.frag", **step)}
         if legend:
             plan["legends"][name] = legend
 

@@ -19,7 +19,8 @@ def convert(source: Any, name: str = "", linear_colors: bool = False) -> list[Me
     if isinstance(source, trimesh.Scene):
         nodes = [(node, *source.graph[node]) for node in source.graph.nodes_geometry]
         placed = [((len(nodes) == 1 and name) or node, matrix, source.geometry[key]) for node, matrix, key in nodes]
-    meshes, others, images = [], [], {}  # type: ignore[var-annotated]
+    meshes, others = [], []
+    images: dict[int, Array] = {}  # Parts often share one.
     for label, matrix, part in placed:
         if not isinstance(part, trimesh.Trimesh) or not len(part.faces):
             others += [label] * bool(len(getattr(part, "vertices", ())))

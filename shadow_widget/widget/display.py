@@ -164,7 +164,6 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
             if shapes := self._unstudied():
                 for shape, with_normals in shapes.items():
                     shape.study(with_normals)
-                self._mesh_parts.forget_studies()
                 self._changed()
 
     async def read(self, name: str = "color", *, light: int | Light = 0, timeout: float = 300) -> Array:

@@ -107,9 +107,12 @@ class Notebook:
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def command(self, name, **arguments):
-        self.page.evaluate(
-            "async ([name, given]) => { await jupyterapp.commands.execute(name, given); }", [name, arguments]
-        )
+        self._await("([name, given]) => jupyterapp.commands.execute(name, given).then(() => null)", [name, arguments])
+
+    def _await(self, function, argument):
+        """Like ``page.evaluate``, which would wait for ever on a stalled page or kernel."""
+        wrapped = f"async argument => [await ({function})(argument)]"
+        return self.page.wait_for_function(wrapped, arg=argument, timeout=150_000).json_value()[0]
 
     def run_all(self):
         self.command("notebook:run-all-cells")
@@ -131,7 +134,7 @@ class Notebook:
         """Evaluate Python in the notebook's kernel, and return the result through JSON."""
         code = f"{before}\nprint(__import__('json').dumps({expression}), end='')"
         return json.loads(
-            self.page.evaluate(
+            self._await(
                 """async code => {
                     let text = "";
                     const future = panel.sessionContext.session.kernel.requestExecute({ code });
