@@ -1,3 +1,4 @@
+import { sharedGpu } from "./gpu/context";
 import type { Link } from "./link";
 
 /** Milliseconds that a picture must stand before it is kept. */
@@ -22,6 +23,7 @@ export class Keepsake {
   }
 
   private async send(): Promise<void> {
+    if (sharedGpu().gl.isContextLost()) return; // The picture still shows, but would be read as a blank.
     const copy = new OffscreenCanvas(...this.link.frame.picture.size);
     copy.getContext("2d")?.drawImage(this.unsent as HTMLCanvasElement, 0, 0, copy.width, copy.height);
     this.unsent = undefined;

@@ -23,7 +23,7 @@ export interface Screen {
   width: number;
   visible: boolean;
   /** Returns its own canvas. */
-  paint(picture: HTMLCanvasElement, range?: number[]): HTMLCanvasElement;
+  paint(picture: ImageBitmap, range?: number[]): HTMLCanvasElement;
   complain(problem: string): void;
 }
 
@@ -199,9 +199,10 @@ export class Player {
   private paint(executor: Executor, shot: Shot, view: string, texture: string, samples?: number): void {
     let range = shot.frame.legends[view]?.scale?.range;
     if (typeof range === "string") range = [...executor.read(complete(executor.draw(shot, range)), true).data];
-    const picture = executor.show(shot, texture, samples);
-    if (sharedGpu().gl.isContextLost()) return;
-    for (const screen of this.screens) this.keepsake.painted(screen.paint(picture, range));
+    for (const screen of this.screens) {
+      const picture = executor.show(shot, texture, samples);
+      if (!sharedGpu().gl.isContextLost()) this.keepsake.painted(screen.paint(picture, range));
+    }
   }
 
   private free(): void {

@@ -7,8 +7,8 @@ from ..scene.lights import PCSS_REACH
 
 #: How a surface takes shadows: not at all, as usual, or as a thick floor, which is dark where it is turned away.
 UNSHADOWED, SHADOWED, SLAB = 0, 1, 2
-#: Mesh colours are kept in a texture whose rows are 2 to this power long.
-TINT_BITS = 10
+#: Mesh colours are kept in a texture whose rows are this long.
+TINTS_ACROSS = 1024
 
 #: Refinement's samples, and their number when a light has a size.
 SAMPLES, SOFT_SAMPLES = 32, 64

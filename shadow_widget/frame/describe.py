@@ -4,12 +4,15 @@ from numpy.typing import ArrayLike
 
 from ..fitting.stage import GROUND_FADE, Stage
 from ..matrices import spare_up, transform_points
+from ..scene.lights import DirectionalLight
 from ..scene.scene import Scene
 from ..scene.traits import rgb
 from . import lights
 from .parts import Entry, Part
-from .shadow_passes import Layout
+from .shadow_passes import FORWARD, Layout, LightLayout
 from .views import shadow_plan
+
+_FEW_MESHES, _FEW_TRIANGLES = 32, 15_000
 
 
 def background(scene: Scene) -> tuple[float, ...]:
@@ -49,6 +52,17 @@ def describe_setting(scene: Scene, stage: Stage) -> Part:
     return part
 
 
+def _is_simple(layouts: list[LightLayout], stage: Stage) -> bool:
+    """Whether shading the triangles costs less than keeping their surfaces: they cover each pixel about once."""
+    shapes = [body.shape for body in stage.props]
+    return (
+        [(len(light.drawn), light.filter) for light in layouts] in ([(1, "smooth")], [(1, "hard")])
+        and len(shapes) <= _FEW_MESHES
+        and sum(len(shape.faces) for shape in shapes) <= _FEW_TRIANGLES
+        and all(shape.winding or (shape.floor and not len(shape.floor.rest)) for shape in shapes)
+    )
+
+
 def describe_shadows(scene: Scene, stage: Stage, painted: bool, lesson: str | None) -> Part:
     """The passes, and each light's uniforms."""
     part = Part()
@@ -70,7 +84,8 @@ def describe_shadows(scene: Scene, stage: Stage, painted: bool, lesson: str | No
         fit = scene._fit(scene._chosen, stage)
         part["uniforms"]["light's eye"] = lights.eye_uniforms(fit, stage, scene.width / scene.height)
     split = layouts.pop("split", None)
-    clear = background(scene) if lesson else (0.0, 0.0, 0.0, 0.0)
+    forward = lesson or (FORWARD if not split and _is_simple(list(layouts.values()), stage) else None)
+    clear = background(scene) if forward else (0.0, 0.0, 0.0, 0.0)
     part.add(
         shadow_plan(
             Layout(
@@ -81,7 +96,8 @@ def describe_shadows(scene: Scene, stage: Stage, painted: bool, lesson: str | No
                 scene.refine,
                 painted,
                 scene.ground,
-                lesson,
+                all(isinstance(light, DirectionalLight) for light in scene.lights),
+                forward,
                 clear,
             )
         )

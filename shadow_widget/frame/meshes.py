@@ -134,7 +134,7 @@ class MeshParts:
 
 def _hidden_side(shape: Shape, paint: Paint) -> int:
     """The winding of a solid that nobody can see into, or 0."""
-    return shape.study(with_normals=False).winding if shape.studied and not paint.cutoff else 0
+    return 0 if paint.cutoff else shape.winding
 
 
 def _texture(mesh: Mesh, paint: Paint) -> tuple[Part, str]:
@@ -156,7 +156,7 @@ def _draw(body: Body, stage: Stage, geometry: str, number: int) -> Entry:
 
 
 def _table(tints: list[Vector]) -> Array:
-    width = min(len(tints), 2**constants.TINT_BITS)
+    width = min(len(tints), constants.TINTS_ACROSS)
     table = np.ones((-(-len(tints) // width) * width, 4), np.float32)
     table[: len(tints), :3] = tints
     return table.reshape(-1, width, 4)[::-1]

@@ -1,6 +1,5 @@
 """A frame is a dictionary of sections, each a dictionary by name. js/src/frame.ts gives their types."""
 
-import hashlib
 import weakref
 from collections import defaultdict
 from collections.abc import Mapping
@@ -25,10 +24,16 @@ _JUMP = -(2**15)
 _names: dict[int, str] = {}
 
 
+def _digest(data: bytes | memoryview) -> str:
+    from hashlib import sha1  # A kernel has it already. Elsewhere, it would be an eighth of our import.
+
+    return sha1(data, usedforsecurity=False).hexdigest()[:16]
+
+
 def _content_name(array: Array) -> str:
     """Equal bytes get one name, so they travel once. The array must not change afterwards."""
     if id(array) not in _names:
-        _names[id(array)] = hashlib.sha1(array.data, usedforsecurity=False).hexdigest()[:16]
+        _names[id(array)] = _digest(array.data)
         weakref.finalize(array, _names.pop, id(array), None)
     return _names[id(array)]
 
@@ -71,7 +76,7 @@ class Part(defaultdict[str, Entry]):
             "mode": "TRIANGLES",
             **more,
         }
-        name = hashlib.sha1(repr(geometry).encode(), usedforsecurity=False).hexdigest()[:16]
+        name = _digest(repr(geometry).encode())
         self["geometries"][name] = geometry
         return name
 

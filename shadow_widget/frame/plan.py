@@ -10,7 +10,7 @@ Size = tuple[int, int]
 
 _PRECISION = "precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
 #: Every switch is 0 unless a program says otherwise, because GLSL ES refuses ``#if`` on an unknown name.
-_SWITCHES = ("PAINTED", "CUTOUT", "JITTER", "REFINING", "WIDE")
+_SWITCHES = ("PAINTED", "CUTOUT", "TINTED", "JITTER", "REFINING", "WIDE")
 CLEAR = (0.0, 0.0, 0.0, 0.0)
 
 
@@ -105,7 +105,6 @@ class Plan(Part):
     def finish(self, name: str, picture: str, antialias: bool, samples: str | None = None, count: int = 0) -> Entry:
         """A view's textures: ``picture`` at once, and the mean of ``samples`` when nothing moves."""
         if antialias:
-            self["textures"][picture].update(min="LINEAR", mag="LINEAR")
             picture = self.screen(f"{name} smoothed", "edges.frag", bind={"u_source": picture})
         if not samples:
             return {"texture": picture}

@@ -5,7 +5,7 @@
     meshes -> the camera's surfaces ------------+
 
 A moved light draws only its map, an orbit draws only the surfaces, and any other change draws no mesh at all.
-A lesson's picture is the plain two-pass program instead: the map, then the meshes again.
+Lessons, and scenes that cost less to draw than to keep, use the plain program instead: the map, then the meshes again.
 """
 
 from typing import NamedTuple
@@ -13,6 +13,9 @@ from typing import NamedTuple
 from . import constants
 from .parts import Entry
 from .plan import CLEAR, Plan
+
+#: The built-in shading, for the plain program.
+FORWARD = "forward.frag"
 
 
 class LightLayout(NamedTuple):
@@ -45,8 +48,9 @@ class Layout(NamedTuple):
     #: Whether any mesh has a texture or colours of its own.
     painted: bool
     ground: bool | str
-    #: A lesson's fragment shader, and its background.
-    lesson: str | None = None
+    suns_only: bool
+    #: The fragment shader with which the plain program is used, and its background.
+    forward: str | None = None
     clear: tuple[float, ...] = CLEAR
 
     @property
@@ -113,7 +117,10 @@ class ShadowPlan(Plan):
         """The arguments of a step that looks into a light's map."""
         # Shifted maps and a sampled light do what these two filters imitate, and a filter on top would only blur.
         filter = "hard" if route.refining and light.filter in ("smooth", "pcss") else light.filter
+        # A lesson's visibility must match its picture, acne and all.
+        exact = not self.layout.antialias and self.layout.forward in (None, FORWARD)
         defines = {
+            "CENTRED": not route.eye and (route.refining or exact),
             "MAPS": len(light.drawn),
             "MAP_COLUMNS": light.grid[0],
             "PERSPECTIVE": light.perspective,
@@ -155,14 +162,12 @@ class ShadowPlan(Plan):
     def visibility(self, light: LightLayout, route: Route) -> str:
         name, scratch = f"{route.name}{light.name} visibility", {"scratch": route.refining}
         step = self.inspect(light, route)
-        exact = not (self.layout.antialias or self.layout.lesson)  # A lesson's must match its picture, acne and all.
-        step["defines"]["CENTRED"] = not route.eye and (route.refining or exact)
-        own = self.screen(name, "visibility.frag", "R16F", texture=scratch, **step)
+        own = self.screen(name, "visibility.frag", "R32F", texture=scratch, **step)
         split = self.layout.split
         if not split or light != self.layout.lights[self.layout.chosen]:
             return own
         sides = {"u_left": own, "u_right": self.visibility(split, route)}
-        return self.screen(f"{name} split", "split.frag", "R16F", texture=scratch, bind=sides)
+        return self.screen(f"{name} split", "split.frag", "R32F", texture=scratch, bind=sides)
 
     def settled_visibility(self, light: LightLayout) -> str:
         if not self.layout.refine:
@@ -172,21 +177,24 @@ class ShadowPlan(Plan):
 
     def picture(self, route: Route) -> str:
         layout, name, scratch = self.layout, f"{route.name}picture", {"scratch": route.refining}
-        lighting = {"LIGHTS": max(len(layout.lights), 1)}
+        lighting = {"LIGHTS": max(len(layout.lights), 1), "SUNS_ONLY": layout.suns_only}
+        lighting |= {"GROUND": bool(layout.ground), "CATCHER": layout.ground == "catcher"}
         lines: Entry = {"groups": route.groups, "list": "lines"}
-        if layout.lesson and layout.lights:
+        if layout.forward and layout.lights:
             lookup = self.lookup(layout.lights[0], route)
-            lookup["defines"] |= {**lighting, "JITTER": route.jitter}
-            steps = self.mesh_steps("mesh.vert", layout.lesson, **lookup)
+            lookup["defines"] |= {**lighting, "JITTER": route.jitter, "TINTED": layout.forward == FORWARD}
+            steps = self.mesh_steps("mesh.vert", layout.forward, **lookup)
             steps += [
                 self.step(
                     "lines.vert", "lines.frag", defines={"JITTER": route.jitter, "KEPT": 0}, depth="LESS", **lines
                 )
             ]
-            depth = self.texture(f"{name} depth buffer", "DEPTH_COMPONENT24", renderbuffer=True, scratch=route.refining)
+            depth = self.texture(
+                f"{name} depth buffer", "DEPTH_COMPONENT32F", renderbuffer=True, scratch=route.refining
+            )
             self.add_pass(name, steps, [self.texture(name, "RGBA8", scratch=route.refining)], depth, layout.clear)
             return name
-        lighting |= {"PAINTED": layout.painted, "GROUND": bool(layout.ground), "CATCHER": layout.ground == "catcher"}
+        lighting |= {"PAINTED": layout.painted}
         bind = self.surfaces(route)
         over = self.step("lines.vert", "lines.frag", defines={"JITTER": route.jitter, "KEPT": 1}, bind=bind, **lines)
         bind = bind | {f"u_visibility{i}": self.visibility(light, route) for i, light in enumerate(layout.lights)}

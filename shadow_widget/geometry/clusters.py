@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..matrices import Array, dot, unit_vectors
+from ..matrices import Array, unit_vectors
+from .blocks import blocks, corners, cross
 
 #: Normals are sorted into this many cells across each side of a cube.
 _CELLS = 8
@@ -22,19 +23,21 @@ class Clusters(NamedTuple):
 
 
 def cluster(vertices: Array, faces: Array, winding: int) -> Clusters:
-    a, b, c = (vertices.take(corner, axis=0) for corner in faces.T)
-    normals = winding * unit_vectors(np.cross(b - a, c - a))
-    sizes = np.abs(normals)
-    longest = np.maximum(np.maximum(sizes[:, 0], sizes[:, 1]), np.maximum(sizes[:, 2], np.float32(1e-9)))
-    x, y, z = (((column / longest + 1) * (_CELLS / 2 - 1e-3)).astype(np.int16) for column in normals.T)
-    keys = (x * _CELLS + y) * _CELLS + z
-    order = np.argsort(keys, kind="stable").astype(np.int32)  # Stable, so that neighbours stay together.
-    counts = np.bincount(keys)
-    counts = counts[counts > 0]
-    starts = np.cumsum(counts) - counts
-    heights, normals = dot(normals, a)[order], normals.take(order, axis=0)
-    axes = unit_vectors(np.add.reduceat(normals, starts))
-    cosines = np.minimum.reduceat(dot(normals, np.repeat(axes, counts, axis=0)), starts)
+    keys, normals = np.empty(len(faces), np.int16), np.empty((3, len(faces)), np.float32)
+    sums = np.zeros((3, _CELLS**3))
+    heights, cosines = np.full((2, _CELLS**3), np.inf, np.float32)
+    for rows in blocks(len(faces)):
+        a, b, c = corners(vertices, faces[rows])
+        normal = normals[:, rows] = winding * unit_vectors(cross(b - a, c - a).T).T
+        x, y, z = ((normal / np.abs(normal).max(0, initial=1e-9) + 1) * (_CELLS / 2 - 1e-3)).astype(np.intp)
+        key = keys[rows] = (x * _CELLS + y) * _CELLS + z
+        sums += [np.bincount(key, axis, _CELLS**3) for axis in normal]
+        np.minimum.at(heights, key, (normal * a).sum(0))
+    axes = unit_vectors(sums.T).astype(np.float32)
+    for rows in blocks(len(faces)):
+        np.minimum.at(cosines, keys[rows], (normals[:, rows] * axes.take(keys[rows], axis=0).T).sum(0))
+    counts = np.bincount(keys, minlength=_CELLS**3)
     angles = np.arccos(np.clip(cosines, -1, 1)) + 0.01  # Room for rounding.
-    table = np.column_stack([counts, axes, angles, np.minimum.reduceat(heights, starts)])
+    table = np.column_stack([counts, axes, angles, heights])[counts > 0]
+    order = np.argsort(keys, kind="stable").astype(np.int32)  # Stable, so that neighbours stay together.
     return Clusters(order, table.round(5).tolist())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..matrices import Array, dot, unit_vectors
+from .blocks import blocks, by_blocks, corners, cross
 
 #: Faces that meet at more than this many degrees form a crease: in a model, and in a scan, which is rougher.
 CREASE_ANGLE, SCAN_CREASE_ANGLE = 38.0, 75.0
@@ -22,47 +23,55 @@ class Smoothed(NamedTuple):
 
 def smooth(vertices: Array, faces: Array, kinds: Array) -> Smoothed:
     """Find normals, and split vertices along creases. ``kinds`` is equal for vertices at the same place."""
-    face_normals, weights = _face_normals(vertices, faces)
+    face_normals, weights = np.empty((2, len(faces), 3), np.float32)
+    sums = np.zeros((3, len(vertices)), np.float32)
+    for rows in blocks(len(faces)):
+        normal, weight = _face_normals(vertices, faces[rows])
+        face_normals[rows], weights[rows] = normal.T, weight.T
+        welded = kinds.take(faces[rows].T).astype(np.intp).ravel()
+        for axis in range(3):
+            np.add.at(sums[axis], welded, (weight * normal[axis]).ravel())
+    normals = unit_vectors(sums.T).take(kinds, axis=0)
+
+    def agree(block: Array, own: Array) -> Array:
+        return (corners(normals, block) * own.T).sum(1).T
+
     crease = np.radians(SCAN_CREASE_ANGLE if _is_scan(face_normals, weights) else CREASE_ANGLE)
-    corner_kinds = kinds[faces].ravel()
-    sums = [np.bincount(corner_kinds, (weights * axis[:, None]).ravel(), len(vertices)) for axis in face_normals.T]
-    means = unit_vectors(np.stack(sums, 1)).astype(np.float32)
-    agreement = dot(means.take(corner_kinds, axis=0).reshape(-1, 3, 3), face_normals[:, None]).ravel()
-    weights = weights.ravel()
+    agreement, weights = by_blocks(agree, faces, face_normals).ravel(), weights.ravel()
     creased = np.zeros(len(vertices), bool)
-    creased[corner_kinds[(agreement < np.cos(crease / 2)) & (weights > 0)]] = True
-    normals = means.take(kinds, axis=0)
+    creased[kinds[faces.ravel()[(agreement < np.cos(crease / 2)) & (weights > 0)]]] = True
     if not creased.any():
         return Smoothed(None, faces, normals)
 
-    on_crease = creased[corner_kinds]
-    corners = np.flatnonzero(on_crease)
-    corners = corners[np.argsort(corner_kinds[corners], kind="stable")]
-    own = face_normals.take(corners // 3, axis=0)
-    sided, sides = _one_side_of_crease(own, weights[corners], corner_kinds[corners], crease)
-    agreement[corners] = dot(sided, own)
-    if (agreement[weights > 0] > 0.99999).all():
+    creased = creased[kinds]
+    split = np.flatnonzero(by_blocks(creased.take, faces))
+    split_kinds = kinds[faces.ravel()[split]]
+    by_vertex = np.argsort(split_kinds, kind="stable")
+    split = split[by_vertex]
+    own = face_normals.take(split // 3, axis=0)
+    sided, sides = _one_side_of_crease(own, weights[split], split_kinds[by_vertex], crease)
+    agreement[split] = dot(sided, own)
+    if agreement.min(where=weights > 0, initial=1) > 0.99999:
         return Smoothed(None, faces, None)
 
     # Corners that drew on the same faces share a new vertex.
-    new_faces = faces.ravel().copy()
-    keys = new_faces[corners].astype(np.int64) << 32 | sides
-    _, firsts, added = np.unique(keys, return_index=True, return_inverse=True)
-    kept = np.flatnonzero(~creased[kinds])
-    sources = np.concatenate([kept, new_faces[corners[firsts]]])
-    new_faces = (np.cumsum(~creased[kinds], dtype=np.int32) - 1)[new_faces]
-    new_faces[corners] = len(kept) + added
-    return Smoothed(sources, new_faces.reshape(-1, 3), np.concatenate([normals[kept], sided[firsts]]))
+    old = faces.ravel()[split]
+    _, firsts, added = np.unique(old.astype(np.int64) << 32 | sides, return_index=True, return_inverse=True)
+    kept = np.flatnonzero(~creased)
+    new_faces = by_blocks((np.cumsum(~creased, dtype=np.int32) - 1).take, faces)
+    new_faces.ravel()[split] = len(kept) + added
+    sources = np.concatenate([kept, old[firsts]], dtype=np.int32)
+    return Smoothed(sources, new_faces, np.concatenate([normals.take(kept, axis=0), sided[firsts]]))
 
 
 def _face_normals(vertices: Array, faces: Array) -> tuple[Array, Array]:
     """Unit normals, and each corner's weight: area keeps broad faces flat, and angle ignores how they were cut."""
-    a, b, c = (vertices.take(corner, axis=0) for corner in faces.T)
-    edges = (b - a, c - b, a - c)
-    crosses = np.cross(edges[0], edges[1])
-    areas = np.sqrt(dot(crosses, crosses))
-    angles = [np.arctan2(areas, -dot(edges[corner], edges[corner - 1])) for corner in range(3)]
-    return unit_vectors(crosses), np.stack(angles, 1) * areas[:, None]
+    points = corners(vertices, faces)
+    edges = points[[1, 2, 0]] - points
+    crosses = cross(edges[0], edges[1])
+    areas = np.sqrt((crosses * crosses).sum(0))
+    angles = np.arctan2(areas, -(edges * edges[[2, 0, 1]]).sum(1))
+    return crosses / np.where(areas > 0, areas, 1), angles * areas
 
 
 def _is_scan(face_normals: Array, weights: Array) -> bool:

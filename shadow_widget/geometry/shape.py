@@ -7,23 +7,22 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from ..matrices import Array, scale, translate
+from .blocks import by_blocks
 from .clusters import Clusters, cluster
 from .normals import Smoothed, smooth
 from .outline import Floor, bounds, find_floor, outline, used
-from .topology import weld, winding
+from .topology import closed_runs, common_sign, cone_volumes, shells, weld
 
-#: Above this many triangles, the first frame does not wait for normals and winding.
+#: Above this many triangles, the first frame does not wait for normals.
 _QUICK_STUDY = 150_000
-#: Below this, culling saves next to nothing, and a coarse solid that passes through itself shows its inside.
-_WORTH_CULLING = 2000
+#: A solid this coarse often passes through itself, and then shows its inside.
+_COARSE = 2000
 _WORTH_CLUSTERING = 20_000
 
 _shapes: "WeakValueDictionary[tuple[int, int], Shape]" = WeakValueDictionary()
 
 
 class Study(NamedTuple):
-    #: 0 unless the shape is to be culled.
-    winding: int
     clusters: Clusters | None
     #: Only if it was asked for.
     smoothed: Smoothed | None
@@ -67,6 +66,20 @@ class Shape:
     def floor(self) -> Floor | None:
         return find_floor(self.positions, self.faces)
 
+    @cached_property
+    def winding(self) -> int:
+        """1 for solids wound counter-clockwise from outside, -1 for clockwise, and otherwise 0.
+
+        Only in a solid is one side of every triangle hidden, and safe to cull. This takes the faces of each shell
+        to follow one another, as they nearly always do. ``study`` makes sure.
+        """
+        runs = closed_runs(self.positions, self.faces)
+        if runs is None:
+            return 0
+        volumes = cone_volumes(self.positions, self.faces)
+        # If every face is turned away from the middle, no part can be inside out.
+        return common_sign(volumes if len(self.faces) <= _COARSE else np.add.reduceat(volumes, runs, dtype=float))
+
     @property
     def studied(self) -> bool:
         """Whether ``study`` returns without a noticeable wait."""
@@ -75,11 +88,15 @@ class Shape:
     def study(self, with_normals: bool) -> Study:
         study = self._studied
         if study is None or (with_normals and study.smoothed is None):
-            firsts, kinds = weld(self.vertices)
+            kinds = weld(self.positions)[1]
             if study is None:
-                wound = winding(self.positions[firsts], kinds[self.faces]) if len(self.faces) > _WORTH_CULLING else 0
-                worthwhile = wound and len(self.faces) > _WORTH_CLUSTERING
-                study = Study(wound, cluster(self.positions, self.faces, wound) if worthwhile else None, None)
+                if self.winding and len(self.faces) > _COARSE:
+                    volumes = cone_volumes(self.positions, self.faces)
+                    self.winding = common_sign(
+                        np.bincount(shells(by_blocks(kinds.take, self.faces), len(kinds)), volumes)
+                    )
+                worthwhile = self.winding and len(self.faces) > _WORTH_CLUSTERING
+                study = Study(cluster(self.positions, self.faces, self.winding) if worthwhile else None, None)
             if with_normals:
                 study = study._replace(smoothed=smooth(self.positions, self.faces, kinds))
             self._studied = study

@@ -2,56 +2,92 @@
 
 import numpy as np
 
-from ..matrices import Array, dot
+from ..matrices import Array
+from .blocks import blocks, by_blocks, corners, cross
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def _hashes(vertices: Array) -> Array:
+    """64 well-mixed bits for each vertex, equal for equal vertices."""
+    key = np.zeros(len(vertices), np.uint64)
+    for column in (vertices + 0.0).view(f"u{vertices.itemsize}").T:  # Adding zero turns -0.0 into 0.0.
+        key = _mixed(key ^ column)
+    return key
+
+
+def _mixed(key: Array) -> Array:
+    key = (key ^ (key >> np.uint64(32))) * _ODD
+    return key ^ (key >> np.uint64(29))
 
 
 def weld(vertices: Array) -> tuple[Array, Array]:
     """Merge vertices that are exactly equal. Returns the first of each kind, and each vertex's kind."""
-    bits = (vertices + 0.0).view(np.uint64)  # Adding zero turns -0.0 into 0.0.
     # Sorting one hash is several times faster than sorting rows.
-    key = np.zeros(len(bits), np.uint64)
-    for column in bits.T:
-        key = (key ^ column ^ (column >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
-        key ^= key >> np.uint64(29)
-    order = np.argsort(key)
-    ordered = bits.take(order, axis=0)
-    starts = np.ones(len(bits), bool)
-    starts[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    order = np.argsort(by_blocks(_hashes, vertices))
+
+    def differ(these: Array, those: Array) -> Array:
+        x, y, z = (vertices.take(these, axis=0) != vertices.take(those, axis=0)).T
+        return x | y | z
+
+    starts = np.append(True, by_blocks(differ, order[1:], order[:-1]))
     firsts = np.minimum.reduceat(order, np.flatnonzero(starts))
     # Keep the file's order, in which neighbours are close: the GPU's vertex cache depends on it.
-    is_first = np.zeros(len(bits), bool)
+    is_first = np.zeros(len(vertices), bool)
     is_first[firsts] = True
-    kinds = np.empty(len(bits), np.int32)
+    kinds = np.empty(len(vertices), np.int32)
     kinds[order] = (np.cumsum(is_first, dtype=np.int32) - 1)[firsts][np.cumsum(starts, dtype=np.int32) - 1]
     return np.flatnonzero(is_first), kinds
 
 
-def winding(vertices: Array, faces: Array) -> int:
-    """1 if welded ``faces`` are solids wound counter-clockwise from outside, -1 if clockwise, and otherwise 0.
+def closed_runs(vertices: Array, faces: Array) -> Array | None:
+    """Where each run of faces that is closed and consistently wound starts, or None if the whole is not.
 
-    Only then is one side of every triangle hidden, and safe to cull.
+    Such a surface travels each edge as often one way as the other. So wherever its vertices are thrown on a plane,
+    its signed areas sum to zero. With hashes for coordinates, any other does so about once in 2^60 times.
     """
-    a, b, c = faces.T
-    faces = faces[(a != b) & (b != c) & (c != a)]
-    tails, heads = faces.ravel().astype(np.int64), faces[:, [1, 2, 0]].ravel().astype(np.int64)
-    # Closed and consistent means that each edge is travelled as often one way as the other.
-    if not len(faces) or not np.array_equal(np.sort(tails << 32 | heads), np.sort(heads << 32 | tails)):
-        return 0
-    shells = _components(tails, heads, len(vertices))[faces[:, 0]]
-    origins = vertices.take(shells, axis=0)
-    p, q, r = (vertices.take(corner, axis=0) - origins for corner in faces.T)
-    volumes = np.bincount(shells, dot(p, np.cross(q, r)))[np.unique(shells)]
-    return 1 if (volumes > 0).all() else -1 if (volumes < 0).all() else 0
+    x = by_blocks(_hashes, vertices)
+    y = _mixed(x)
+
+    def areas(block: Array) -> Array:
+        (xa, xb, xc), (ya, yb, yc) = x.take(indices := block.T.astype(np.intp)), y.take(indices)
+        return (xb - xa) * (yc - ya) - (xc - xa) * (yb - ya)
+
+    ends = np.flatnonzero(np.cumsum(by_blocks(areas, faces)) == 0) + 1
+    return np.append(0, ends[:-1]) if len(ends) and ends[-1] == len(faces) else None
 
 
-def _components(tails: Array, heads: Array, count: int) -> Array:
-    """For each vertex, the lowest vertex that it is joined to, by hooking and pointer jumping."""
-    labels = np.arange(count)
-    while (apart := tails > heads).any():
-        tails, heads = tails[apart], heads[apart]
-        labels[tails] = heads
+def cone_volumes(vertices: Array, faces: Array) -> Array:
+    """Six times the signed volume between each face and the origin. Over a closed shell, they sum to its own."""
+
+    def volumes(block: Array) -> Array:
+        a, b, c = corners(vertices, block)
+        return (a * cross(b - a, c - a)).sum(0)
+
+    return by_blocks(volumes, faces)
+
+
+def common_sign(values: Array) -> int:
+    """1 or -1 if all the values but zeros have that sign, and otherwise 0."""
+    return int(values.max() > 0) - int(values.min() < 0)
+
+
+def shells(faces: Array, count: int) -> Array:
+    """For each of the welded faces, the lowest vertex that it is joined to, by hooking and pointer jumping."""
+    labels = np.arange(count, dtype=np.int32)
+    apart = faces
+    while len(apart):
+        for rows in blocks(len(apart)):
+            a, b, c = apart[rows].T
+            lowest = np.minimum(np.minimum(a, b), c)
+            for corner in (a, b, c):
+                np.minimum.at(labels, corner, lowest)
         while not np.array_equal(jumped := labels[labels], labels):
             labels = jumped
-        tails, heads = labels[tails], labels[heads]
-        tails, heads = np.maximum(tails, heads), np.minimum(tails, heads)
-    return labels
+        apart = by_blocks(lambda block, labels=labels: _unequal(labels.take(block)), apart)
+    return labels[faces[:, 0]]
+
+
+def _unequal(faces: Array) -> Array:
+    a, b, c = faces.T
+    return faces[(a != b) | (b != c)]

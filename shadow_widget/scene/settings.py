@@ -1,6 +1,5 @@
 """The base of every object that holds settings."""
 
-import difflib
 import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +8,13 @@ from typing import Any
 
 import numpy as np
 from traitlets import HasTraits
+
+
+def suggestion(name: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, n=1)
+    return f"Did you mean {close[0]!r}?" if close else f"It has {', '.join(known)}."
 
 
 class Settings(HasTraits):
@@ -27,10 +33,7 @@ class Settings(HasTraits):
                 raise TypeError(self._unknown(name))
 
     def _unknown(self, name: str) -> str:
-        known = self._setting_names()
-        close = difflib.get_close_matches(name, known, n=1)
-        hint = f"Did you mean {close[0]!r}?" if close else f"Its settings are {', '.join(known)}."
-        return f"{type(self).__name__} has no setting {name!r}. {hint}"
+        return f"{type(self).__name__} has no setting {name!r}. {suggestion(name, self._setting_names())}"
 
     def _setting_names(self) -> list[str]:
         return [name for name in self.trait_names() if not name.startswith("_")]

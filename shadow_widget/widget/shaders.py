@@ -1,7 +1,5 @@
 """Live GLSL: reading and replacing a widget's shaders, and giving them uniforms."""
 
-import difflib
-import html
 import re
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any, NamedTuple
@@ -11,6 +9,7 @@ from traitlets import HasTraits, TraitType
 
 from ..frame.parts import Entry, columns
 from ..frame.sources import originals
+from ..scene.settings import suggestion
 from ..scene.traits import refusal, rgb
 
 
@@ -83,14 +82,10 @@ class Shaders(MutableMapping[str, str]):
         return len(list(iter(self)))
 
     def _known(self, name: str) -> str:
-        names = list(iter(self))
-        if (
-            bare := str(name).removesuffix(".glsl")
-        ) in originals():  # Also one that other settings would bring into use.
-            return bare
-        close = difflib.get_close_matches(bare, names, n=1)
-        hint = f"Did you mean {close[0]!r}?" if close else f"It has {', '.join(names)}."
-        raise KeyError(f"This widget has no shader {name!r}. {hint}")
+        bare = str(name).removesuffix(".glsl")
+        if bare not in originals():  # Those that other settings would bring into use are known too.
+            raise KeyError(f"This widget has no shader {name!r}. {suggestion(bare, list(self))}")
+        return bare
 
     def _ipython_key_completions_(self) -> list[str]:
         return list(self)
@@ -99,6 +94,8 @@ class Shaders(MutableMapping[str, str]):
         return f"Shaders({', '.join(self)})"
 
     def _repr_html_(self) -> str:
+        import html
+
         def row(name: str) -> str:
             summary = self[name].strip().partition("\n")[0]
             note = "edited" if name in self._edits else summary[2:] if summary.startswith("//") else ""

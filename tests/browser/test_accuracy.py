@@ -218,7 +218,7 @@ def test_the_split_shows_each_setting_on_its_side(bridge):
     bridge.until(lambda: abs(w.divider - 400 / 640) < 0.002)
     both, right = bridge.read(w), bridge.read(cube_scene(light=w.split))
     assert differing(left, right)[:, :398].any() and differing(left, right)[:, 402:].any()
-    assert np.array_equal(both[:, :398], left[:, :398])
+    assert np.allclose(both[:, :398], left[:, :398], atol=1)  # Unsplit, it is drawn without rounding its normals.
     assert np.array_equal(both[:, 402:], right[:, 402:])
 
 

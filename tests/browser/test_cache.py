@@ -22,7 +22,7 @@ def rested_throttle(monkeypatch):
     [
         (lambda w: setattr(w.light, "position", (-3, 4, 1)), 1),
         (lambda w: setattr(w.camera, "position", (2, 3, 5)), 1),
-        (lambda w: setattr(w.light, "bias", -0.01), 0),
+        (lambda w: setattr(w.light, "bias", -0.1), 0),
         (lambda w: setattr(w.light, "color", "red"), 0),
         (lambda w: setattr(w.meshes[0], "color", "red"), 0),
         (lambda w: setattr(w, "view", "visibility"), 0),
@@ -31,6 +31,7 @@ def rested_throttle(monkeypatch):
 )
 def test_one_change_is_one_small_message_and_redraws_only_what_it_must(bridge, change, passes):
     w = cube_scene()
+    w.add([sw.Mesh.cube(0.1, position=(n / 10 - 2, 0.1, 2)) for n in range(40)])
     before = bridge.read(w)
     bridge.sent.clear()
     indices = bridge.page.evaluate("spy.indices")
@@ -39,7 +40,23 @@ def test_one_change_is_one_small_message_and_redraws_only_what_it_must(bridge, c
     assert size < 10_000
     assert "geometries" not in message["content"]["patch"]
     assert not np.array_equal(bridge.read(w), before)
-    assert bridge.page.evaluate("spy.indices") - indices == passes * 3 * 14
+    assert bridge.page.evaluate("spy.indices") - indices == passes * 3 * (2 + 41 * 12)
+
+
+@pytest.mark.parametrize("settings", [{}, {"ground": True}, {"ground": "catcher"}, {"refine": True, "antialias": True}])
+@pytest.mark.parametrize("light", [sw.DirectionalLight, sw.SpotLight])
+def test_a_simple_scene_is_drawn_directly_and_looks_the_same(bridge, monkeypatch, light, settings):
+    def picture():
+        small = {"refine": False, "antialias": False, "width": 160, "height": 120}
+        w = sw.ShadowWidget(lights=[light(position=(4, 8, 7))], background="navy", **small | settings)
+        return bridge.read(w).astype(int), w._frame["passes"]["picture"]["steps"][0]["program"]
+
+    direct, program = picture()
+    assert program.startswith("forward.frag")
+    monkeypatch.setattr("shadow_widget.frame.describe._FEW_MESHES", 0)
+    kept, program = picture()
+    assert program.startswith("shaded.frag")
+    assert (np.abs(direct - kept) > 2).mean() < 1e-3
 
 
 def test_held_changes_are_one_message(bridge):

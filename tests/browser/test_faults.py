@@ -15,11 +15,11 @@ OPAQUE = {"background": "white", "width": 160, "height": 120}
 def test_a_lost_context_comes_back(bridge):
     w = cube_scene(**OPAQUE)
     figure = bridge.show(w)
-    before = canvas_pixels(figure)
+    before = figure.locator("canvas").screenshot()
     bridge.page.evaluate("window.loser = spy.contexts[0].getExtension('WEBGL_lose_context'); loser.loseContext()")
     w.light.position = (3, 3, 0)
     bridge.until(lambda: "lost" in figure.inner_text())
-    assert np.array_equal(canvas_pixels(figure), before)
+    assert figure.locator("canvas").screenshot() == before
     with pytest.raises(sw.BrowserError, match="lost"):
         bridge.read(w)
     bridge.page.evaluate("loser.restoreContext()")
@@ -27,6 +27,20 @@ def test_a_lost_context_comes_back(bridge):
     fresh = cube_scene(**OPAQUE)
     fresh.light.position = (3, 3, 0)
     assert np.array_equal(canvas_pixels(figure), bridge.read(fresh))
+
+
+def test_a_picture_that_cannot_be_read_is_not_saved_as_a_blank(bridge):
+    w = cube_scene(**OPAQUE)
+    w._displayed = True
+    w._sync()
+    bridge.received.clear()
+    bridge.show(w)
+    bridge.page.evaluate("window.loser = spy.contexts[0].getExtension('WEBGL_lose_context'); loser.loseContext()")
+    bridge.page.wait_for_timeout(1000)
+    sent_while_lost = {message["type"] for message in bridge.received}
+    bridge.page.evaluate("loser.restoreContext()")
+    assert "picture" not in sent_while_lost
+    bridge.until(lambda: "picture" in {message["type"] for message in bridge.received})
 
 
 def test_two_views_of_one_widget(bridge):
@@ -70,7 +84,7 @@ def test_a_map_too_large_for_the_gpu(bridge):
 
 
 def test_without_webgl2(bridge):
-    bridge.page.evaluate("() => { HTMLCanvasElement.prototype.getContext = () => null; }")
+    bridge.page.evaluate("() => { OffscreenCanvas.prototype.getContext = () => null; }")
     w = cube_scene()
     assert "needs WebGL2" in bridge.show(w).inner_text()
     with pytest.raises(sw.BrowserError, match="needs WebGL2"):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import shadow_widget as sw
 from shadow_widget.geometry.outline import outline
-from shadow_widget.geometry.topology import weld, winding
+from shadow_widget.geometry.topology import closed_runs, shells, weld
 from shadow_widget.matrices import unit_vectors
 from tests.support.scenes import SCENES
 
@@ -18,9 +18,9 @@ def study(mesh):
 
 
 def wound(mesh):
-    vertices = np.array(mesh.vertices)
-    firsts, kinds = weld(vertices)
-    return winding(vertices[firsts], kinds[mesh.faces])
+    shape = sw.Mesh(mesh.vertices, mesh.faces)._placed.shape
+    shape.study(with_normals=False)
+    return shape.winding
 
 
 def as_trimesh(mesh):
@@ -36,16 +36,44 @@ def test_primitives_are_closed_and_wound_outwards(mesh, volume):
     assert wound(mesh) == 1
 
 
-def test_only_solids_wound_one_way_may_be_culled():
-    ball, inverted = trimesh.creation.icosphere(2), trimesh.creation.box().apply_translation((3, 0, 0))
+@pytest.mark.parametrize("detail", [2, 5])
+def test_only_solids_wound_one_way_may_be_culled(detail):
+    ball, inverted = trimesh.creation.icosphere(detail), trimesh.creation.box().apply_translation((3, 0, 0))
     inverted.invert()
     flipped = ball.faces.copy()
     flipped[5] = flipped[5, ::-1]
     assert wound(inverted) == -1
-    assert wound(ball + inverted) == 0
+    assert wound(both := ball + inverted) == 0
+    assert wound(sw.Mesh(both.vertices, np.random.default_rng(0).permutation(both.faces))) == 0
     assert wound(sw.Mesh(ball.vertices, ball.faces[1:])) == 0
     assert wound(sw.Mesh(ball.vertices, flipped)) == 0
     assert wound(sw.Mesh(ball.triangles.reshape(-1, 3), np.arange(ball.faces.size).reshape(-1, 3))) == 1
+
+
+def test_a_coarse_solid_is_culled_only_if_it_cannot_pass_through_itself():
+    box = trimesh.creation.box()
+    assert wound(box) == 1
+    dented = box.vertices.copy()
+    dented[0] *= -3
+    assert wound(sw.Mesh(dented, box.faces)) == 0
+
+
+@given(seeds)
+def test_closed_means_that_each_edge_is_travelled_as_often_each_way(seed):
+    random = np.random.default_rng(seed)
+    box = trimesh.creation.box()
+    faces = np.vstack([box.faces, box.faces[:, ::-1]] * 2)[np.sort(random.permutation(48)[random.integers(3) :])]
+    edges = trimesh.geometry.faces_to_edges(faces)
+    balanced = sorted(edges.tolist()) == sorted(edges[:, ::-1].tolist())
+    assert (closed_runs(box.vertices.astype(np.float32), faces) is not None) == balanced
+
+
+@given(seeds)
+def test_shells_match_trimesh(seed):
+    faces = np.random.default_rng(seed).integers(0, 200, (60, 3), np.int32)
+    labels = trimesh.graph.connected_component_labels(trimesh.geometry.faces_to_edges(faces), 200)[faces[:, 0]]
+    found = shells(faces, 200)
+    assert np.array_equal(found[:, None] == found, labels[:, None] == labels)
 
 
 def test_a_cylinder_is_smooth_round_and_sharp_at_its_rims():

@@ -10,9 +10,11 @@ function wrap(prototype, name, after) {
   };
 }
 
-wrap(HTMLCanvasElement.prototype, "getContext", ([kind], context) => {
-  if (kind.includes("webgl") && context && !spy.contexts.includes(context)) spy.contexts.push(context);
-});
+for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
+  wrap(prototype, "getContext", ([kind], context) => {
+    if (kind.includes("webgl") && context && !spy.contexts.includes(context)) spy.contexts.push(context);
+  });
+}
 
 for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
   wrap(prototype, "drawArrays", () => spy.draws++);

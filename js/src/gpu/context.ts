@@ -14,7 +14,7 @@ export class Gpu {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
-    readonly canvas: HTMLCanvasElement,
+    readonly canvas: OffscreenCanvas,
     readonly gl: WebGL2RenderingContext,
   ) {
     canvas.addEventListener("webglcontextlost", (event) => {
@@ -74,7 +74,7 @@ export class Gpu {
 export function sharedGpu(): Gpu {
   const page = window as { shadowWidgetGpu?: Gpu };
   if (!page.shadowWidgetGpu) {
-    const canvas = document.createElement("canvas");
+    const canvas = new OffscreenCanvas(1, 1);
     const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
     if (!gl) throw new Error("This picture needs WebGL2, which this browser lacks or has switched off.");
     page.shadowWidgetGpu = new Gpu(canvas, gl);

@@ -44,8 +44,11 @@ export class Executor {
     return graph.signature(graph.writer(texture) as Pass, 0);
   }
 
-  /** Draws a texture on the shared canvas. Never by a blit: Chromium can drop those once a framebuffer has been deleted. */
-  show(shot: Shot, texture: string, mostSamples = Infinity): HTMLCanvasElement {
+  /**
+   * Draws a texture on the shared canvas, and takes the canvas's pixels away without a copy.
+   * Never by a blit: Chromium can drop those once a framebuffer has been deleted.
+   */
+  show(shot: Shot, texture: string, mostSamples = Infinity): ImageBitmap {
     const { gl, canvas } = this.gpu;
     const graph = this.graph(shot, mostSamples);
     const pass = graph.writer(texture) as Pass;
@@ -60,7 +63,7 @@ export class Executor {
     gl.viewport(0, 0, width, height);
     gl.disable(gl.BLEND);
     complete(this.step(shot, step, graph.uniforms(step, 0)));
-    return canvas;
+    return canvas.transferToImageBitmap();
   }
 
   /** RGBA pixels, bottom row first. */

@@ -83,14 +83,12 @@ export class Figure implements Screen {
     });
   }
 
-  paint(picture: HTMLCanvasElement, range?: number[]): HTMLCanvasElement {
+  paint(picture: ImageBitmap, range?: number[]): HTMLCanvasElement {
     const { canvas } = this;
     if (canvas.width !== picture.width || canvas.height !== picture.height) {
       [canvas.width, canvas.height] = [picture.width, picture.height];
     }
-    const context = canvas.getContext("2d") as CanvasRenderingContext2D;
-    context.globalCompositeOperation = "copy";
-    context.drawImage(picture, 0, 0);
+    canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(picture);
     this.range = range;
     this.updateLegend();
     return canvas;

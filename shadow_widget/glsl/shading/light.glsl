@@ -1,4 +1,6 @@
 // The lights, and how much of each a surface reflects.
+#include "eye"
+
 struct Light {
   vec3 position;
   vec3 axis;  // From the target towards the light.
@@ -9,7 +11,6 @@ struct Light {
 
 uniform Light u_lights[LIGHTS];
 uniform vec3 u_ambient;
-uniform vec3 u_eye;
 
 vec3 to_light(Light light, vec3 position) {
   return light.parallel ? light.axis : normalize(light.position - position);

@@ -13,7 +13,7 @@ vec2 address(int map, vec2 texel) {
 }
 
 float stored_depth(int map, vec2 texel) {
-  return textureLod(u_shadow_map, address(map, texel), 0.0).r;
+  return texture(u_shadow_map, address(map, texel)).r;
 }
 
 // How far along the light's axis a depth lies.

@@ -1,5 +1,6 @@
 // Places a mesh in front of the camera.
 #include "camera"
+#include "tint"
 
 in vec4 a_position;
 in vec3 a_normal;
@@ -15,6 +16,10 @@ out vec3 v_normal;
 out vec2 v_texcoord;
 out vec4 v_color;
 #endif
+#if TINTED
+uniform int u_id;
+flat out vec3 v_tint;
+#endif
 
 void main() {
   vec4 world = u_world * a_position;
@@ -24,5 +29,8 @@ void main() {
 #if PAINTED
   v_texcoord = a_texcoord;
   v_color = a_color;
+#endif
+#if TINTED
+  v_tint = tint(u_id);
 #endif
 }

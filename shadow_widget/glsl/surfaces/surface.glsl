@@ -1,5 +1,6 @@
 // What the camera sees at one pixel.
 #include "constants"
+#include "tint"
 
 struct Surface {
   vec3 position;
@@ -9,13 +10,6 @@ struct Surface {
   int id;            // The mesh, from 1. The background is 0.
   int shadows;       // UNSHADOWED, SHADOWED or SLAB.
 };
-
-// Each mesh's colour is looked up late, so that changing it draws no geometry.
-uniform sampler2D u_tints;
-
-vec3 tint(int id) {
-  return texelFetch(u_tints, ivec2(id & ((1 << TINT_BITS) - 1), id >> TINT_BITS), 0).rgb;
-}
 
 vec3 albedo(Surface surface) {
   return surface.paint * tint(surface.id);

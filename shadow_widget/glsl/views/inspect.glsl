@@ -1,8 +1,7 @@
 // What the views that colour the scene by its shadow map share.
+#include "eye"
 #include "kept_surface"
 #include "shadow_map"
-
-uniform vec3 u_eye;
 
 // Just enough shading to make out the shapes.
 float relief(Surface surface) {

@@ -7,7 +7,7 @@ uniform sampler2D u_source;
 out vec4 color;
 
 void main() {
-  Surface surface = kept_surface(ivec2(gl_FragCoord));
+  Surface surface = kept_surface(v_screen);
   vec3 tint = vec3(0);
   float left = 1.0;
   for (int map = 0; map < MAPS; map++) {

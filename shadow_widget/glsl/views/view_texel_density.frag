@@ -8,7 +8,7 @@ uniform vec2 u_resolution;
 out vec4 color;
 
 void main() {
-  Surface surface = kept_surface(ivec2(gl_FragCoord));
+  Surface surface = kept_surface(v_screen);
   int map = next_map(-1, surface.position);
   color = vec4(vec3(0.7 * relief(surface)), 1);
   if (map < MAPS) {

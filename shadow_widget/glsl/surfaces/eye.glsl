@@ -1,0 +1,2 @@
+// Where the camera is.
+uniform vec3 u_eye;
