@@ -14,8 +14,8 @@ export interface Geometry {
   indices: string;
   jumps?: string;
   count: number;
-  /** Runs of faces that face much the same way: their number, a cone round their normals, and their least height. */
-  clusters?: [faces: number, ...axis: Vector, spread: number, height: number][];
+  /** Runs of faces: their number, a box round them, a cone round their normals, and their planes' least height. */
+  clusters?: [faces: number, ...low: Vector, ...high: Vector, ...axis: Vector, spread: number, height: number][];
   mode: Constant;
 }
 
@@ -46,7 +46,7 @@ export interface Draw {
   geometry: string;
   uniforms: Uniforms;
   cull?: Constant;
-  /** Culling is off while the step's viewer touches this box, since it may be looking from inside. */
+  /** Holds the draw. Culling is off while the step's viewer touches it, since it may be looking from inside. */
   box?: [Vector, Vector];
   /** Loses depth ties with other draws; or fills only the pixels that earlier draws have left empty. */
   behind?: "ties" | "all";
@@ -62,6 +62,8 @@ export interface Step {
   depth?: Constant;
   /** The uniform that holds the viewer as a sphere (x, y, z, radius). */
   viewer?: string;
+  /** The uniforms whose product takes the world to clip space. What lies outside that is skipped. */
+  clip?: string[];
   maskColor?: boolean;
   viewport?: [x: number, y: number, ...Size];
 }
@@ -143,6 +145,10 @@ export interface Frame {
   legends: Table<Legend>;
   camera: Camera;
   picture: Picture;
+}
+
+export function isEdited(frame: Frame): boolean {
+  return Object.keys(frame.edits).length > 0;
 }
 
 /** Steps with nothing to draw are left out, and their programs never compiled. */

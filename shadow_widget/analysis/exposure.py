@@ -1,12 +1,15 @@
 """Shadows as data: points, faces, and sums over many directions."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..matrices import Array, dot, unit_vectors
+from ..matrices import Array, unit_vectors
 from ..progress import progress
 from ..scene.lights import Light
 from ..scene.mesh import Mesh
+from .parallel import in_parallel
 from .rays import CLEARANCE, Hits
 from .snapshot import Snapshot
 from .truth import in_cone, rays_to, shading_directions
@@ -38,6 +41,9 @@ class FaceSamples:
         if mesh not in snapshot.meshes:
             raise ValueError(f"mesh must be one of this widget's visible meshes, not {mesh!r}")
         self.snapshot, body = snapshot, snapshot.meshes.index(mesh)
+        mesh._placed.shape.study(with_normals=False)  # Which makes sure of the winding.
+        #: The side, along the normals, that is the outside of an opaque solid. For anything else, 0.
+        self._outside = mesh._winding * mesh.cast_shadow
         triangles = np.arange(*snapshot.caster.firsts[body : body + 2])
         a, b, c = snapshot.caster.corners(triangles)
         crosses = np.cross(b - a, c - a)
@@ -57,14 +63,20 @@ class FaceSamples:
         return np.bincount(self._faces, values) / self._counts
 
     def exposure(self, directions: Array, weights: Array, cosine: bool) -> Array:
-        snapshot, hits = self.snapshot, self.hits
-        front, back = (snapshot.caster.lifted(hits, side * hits.normals) for side in (1, -1))
-        total = np.zeros(len(front))
+        stage, total = self.snapshot.stage, np.zeros(len(self._faces))
+        front, back = (self.snapshot.caster.lifted(self.hits, side * self.hits.normals) for side in (1, -1))
+
+        def received(direction: Array, rows: slice) -> Array:
+            facing = self.hits.normals[rows] @ direction
+            traced = np.flatnonzero(facing * self._outside >= 0)  # A ray into a solid needs no tracing.
+            origins = np.where(facing[:, None] > 0, front[rows], back[rows]).take(traced, axis=0)
+            lit = np.zeros(len(facing), bool)
+            lit[traced] = self.snapshot.unblocked(origins, direction)
+            return lit * (np.abs(facing) if cosine else np.abs(facing) > 1e-9)
+
         with progress("Tracing directions", len(directions)) as step:
             for direction, weight in zip(directions, weights, strict=True):
-                facing = dot(hits.normals, direction)
-                if weight and not (snapshot.stage.ground and direction @ snapshot.stage.up <= 0):
-                    lit = snapshot.unblocked(np.where(facing[:, None] > 0, front, back), direction)
-                    total += weight * lit * (np.abs(facing) if cosine else np.abs(facing) > 1e-9)
+                if weight and not (stage.ground and direction @ stage.up <= 0):
+                    total += weight * in_parallel(partial(received, direction), len(total))
                 step()
         return self.per_face(total)

@@ -1,8 +1,7 @@
 """The one ray caster."""
 
-import os
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.util import find_spec
 
@@ -10,11 +9,11 @@ import numpy as np
 
 from ..fitting.stage import Body
 from ..matrices import Array, dot, transform_points, unit_vectors
+from .parallel import in_parallel
 
 #: How far a ray starts from a surface, relative to the numbers involved: some tens of float32's steps.
 CLEARANCE = 3e-6
 _MOST_LAYERS = 200
-_RAYS_A_THREAD = 10_000
 
 #: From float32 origins and directions to the first triangle along each ray, or -1.
 Engine = Callable[[Array, Array], Array]
@@ -27,16 +26,7 @@ def embree(vertices: Array, faces: Array) -> Engine:
     scene = EmbreeScene(robust=True)  # No ray slips between two triangles.
     TriangleMesh(scene, vertices, faces)
     scene.run(*np.ones((2, 1, 3), np.float32))  # The first run builds the structure, which threads must not race to do.
-
-    def first(origins: Array, directions: Array) -> Array:
-        shares = min(os.cpu_count() or 1, len(origins) // _RAYS_A_THREAD)
-        if shares < 2:
-            return scene.run(origins, directions)
-        with ThreadPoolExecutor(shares) as pool:  # embreex lets go of the GIL.
-            found = pool.map(scene.run, np.array_split(origins, shares), np.array_split(directions, shares))
-            return np.concatenate(list(found))
-
-    return first
+    return scene.run
 
 
 def portable(vertices: Array, faces: Array) -> Engine:
@@ -45,12 +35,14 @@ def portable(vertices: Array, faces: Array) -> Engine:
     from trimesh.ray.ray_triangle import RayMeshIntersector
 
     intersector = RayMeshIntersector(Trimesh(vertices, faces, process=False))
+    one_at_a_time = threading.Lock()
 
     def first(origins: Array, directions: Array) -> Array:
         found = np.full(len(origins), -1)
         for start in range(0, len(origins), 2000):  # Its memory grows with rays times triangles.
             rays = origins[start : start + 2000], directions[start : start + 2000]
-            triangles, indices = intersector.intersects_id(*rays, multiple_hits=False)
+            with one_at_a_time:
+                triangles, indices = intersector.intersects_id(*rays, multiple_hits=False)
             found[start + indices.astype(int)] = triangles
         return found
 
@@ -69,7 +61,7 @@ class Hits:
     normals: Array
     directions: Array
 
-    def __getitem__(self, rows: Array) -> "Hits":
+    def __getitem__(self, rows: Array | slice) -> "Hits":
         return Hits(*(column[rows] for column in vars(self).values()))
 
 
@@ -89,8 +81,10 @@ class RayCaster:
         """The first triangle along each ray, or -1."""
         if not (self._engine and len(origins)):
             return np.full(len(origins), -1)
-        rays = (np.ascontiguousarray(part, np.float32) for part in np.broadcast_arrays(origins, directions))
-        return self._engine(*rays)
+        engine, rays = self._engine, np.broadcast_arrays(origins, directions)
+        return in_parallel(
+            lambda rows: engine(*(np.array(part[rows], np.float32, order="C") for part in rays)), len(origins)
+        )
 
     def cast(self, origins: Array, directions: Array, solid: Callable[[Hits], Array] | None = None) -> Hits:
         """The first hit of each ray among those that ``solid`` accepts. Directions have length 1."""
@@ -128,12 +122,9 @@ class RayCaster:
         triangles = self.first(origins, directions)
         found = np.flatnonzero(triangles >= 0)
         triangles, origins, directions = triangles[found], origins.take(found, axis=0), directions.take(found, axis=0)
-        # Many rays share a triangle, so each one's plane is found once.
-        distinct = np.zeros(len(self.faces), np.int32)
-        distinct[triangles] = 1
-        ids = np.unique(triangles) if len(triangles) < len(distinct) // 50 else np.flatnonzero(distinct)
-        distinct[ids] = np.arange(len(ids))
-        slots = distinct[triangles]
+        # Rays that follow one another often share a triangle, whose plane is then found once.
+        fresh = np.diff(triangles, prepend=-1) != 0
+        ids, slots = triangles[fresh], np.cumsum(fresh) - 1
         bodies = np.searchsorted(self.firsts, ids, "right") - 1
         a, b, c = self.corners(ids)
         normals = unit_vectors(np.cross(b - a, c - a)) * self._mirrored[bodies, None]

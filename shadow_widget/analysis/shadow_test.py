@@ -1,6 +1,7 @@
 """The twin of glsl/shadow in numpy. Its shadow map comes from rays through the texels' centres."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..frame.lights import on_gpu
 from ..matrices import Array, dot, transform_points, unit_vectors
 from ..scene.lights import Light
 from . import CannotCompute
+from .parallel import in_parallel
 from .snapshot import Snapshot, Surfaces
 
 FOLLOWED_FILTERS = ("hard", "smooth")
@@ -74,12 +76,14 @@ class ShadowTest:
         """Every map, laid out as ``read`` gives them."""
         (columns, rows), size = self.fit.grid, self.size
         image = np.ones((rows * size, columns * size), np.float32)
-        band = max(1, 2**17 // size)  # Rows at a time, to bound the memory.
+
+        def depths(map: int, rows: slice) -> Array:
+            y, x = np.divmod(np.arange(rows.start, rows.stop), size)
+            return self.depths_along(map, np.column_stack([x, y]) + 0.5).astype(np.float32)
+
         for map in range(len(self.matrices)):
             tile = image[map // columns * size :, map % columns * size :][:size, :size]
-            for start in range(0, size, band):
-                y, x = np.divmod(np.arange(start * size, min(start + band, size) * size), size)
-                tile[start : start + band] = self.depths_along(map, np.column_stack([x, y]) + 0.5).reshape(-1, size)
+            tile[:] = in_parallel(partial(depths, map), size**2).reshape(size, size)
         return image[::-1]
 
     def receive(self, map: int, points: Array, normals: Array) -> Receivers:
@@ -127,6 +131,9 @@ class ShadowTest:
         return (weights * ((stored >= 1) | (stored > depths))).sum(0)
 
     def visibility(self, surfaces: Surfaces, doubt: float = 0) -> Array:
+        return in_parallel(lambda rows: self._visibility(surfaces[rows], doubt), len(surfaces.normals))
+
+    def _visibility(self, surfaces: Surfaces, doubt: float) -> Array:
         points, normals, stage = surfaces.hits.points, surfaces.normals, self.snapshot.stage
         lit, left = np.zeros(len(points)), np.ones(len(points))
         for map in range(len(self.matrices)):

@@ -9,6 +9,7 @@ from ..frame.lights import axis, cone
 from ..matrices import Array, dot, look_at, unit_vectors
 from ..progress import progress
 from ..scene.lights import DirectionalLight, Light
+from .parallel import in_parallel
 from .snapshot import Snapshot, Surfaces
 
 #: Shadows are judged only on surfaces that face the light by more than this cosine. Others get little of it anyway.
@@ -45,9 +46,13 @@ def judged(snapshot: Snapshot, light: Light, surfaces: Surfaces) -> Array:
 def sees_light(snapshot: Snapshot, light: Light, surfaces: Surfaces, offset: Array | float = 0.0) -> Array:
     if not light.cast_shadow:
         return np.ones(len(surfaces.normals), bool)
-    directions, reach = rays_to(snapshot, light, surfaces.hits.points, offset)
-    lit: Array = snapshot.unblocked(snapshot.caster.lifted(surfaces.hits, directions), directions, reach)
-    return lit | ~surfaces.receives
+
+    def lit(rows: slice) -> Array:
+        hits = surfaces.hits[rows]
+        directions, reach = rays_to(snapshot, light, hits.points, offset)
+        return snapshot.unblocked(snapshot.caster.lifted(hits, directions), directions, reach)
+
+    return in_parallel(lit, len(surfaces.normals)) | ~surfaces.receives
 
 
 def points_of_light(snapshot: Snapshot, light: Light, count: int) -> Array:

@@ -5,7 +5,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..fitting.stage import Body, Stage
-from ..geometry.shape import Shape
 from ..matrices import Array, Vector, transform_points
 from ..memo import Memo
 from ..scene.mesh import Mesh
@@ -118,10 +117,10 @@ class MeshParts:
             image, name = upload.texture.get((paint.texture, mesh.texture_filter), lambda: _texture(mesh, paint))
             upload.part.add(image)
             upload.draw["uniforms"].update(u_texture=name, u_cutoff=paint.cutoff)
-        if winding := 1 if self._textbook else _hidden_side(shape, paint):
-            upload.draw["cull"] = "BACK" if winding * np.prod(np.sign(mesh.scale)) > 0 else "FRONT"
-            if not self._textbook:
-                upload.draw["box"] = list(map(floats, transform_points(stage.gpu_from_world, body.box)))
+        if winding := mesh._handedness if self._textbook else mesh._winding:
+            upload.draw["cull"] = "BACK" if winding > 0 else "FRONT"
+        if not self._textbook:
+            upload.draw["box"] = list(map(floats, transform_points(stage.gpu_from_world, body.box)))
 
     def _geometry(self, mesh: Mesh) -> tuple[Part, str]:
         part = Part()
@@ -130,11 +129,6 @@ class MeshParts:
         if shape.studied and not self._textbook and (clusters := shape.study(with_normals=False).clusters):
             return part, part.geometry(faces.reshape(-1, 3)[clusters.order], attributes, clusters=clusters.table)
         return part, part.geometry(faces, attributes)
-
-
-def _hidden_side(shape: Shape, paint: Paint) -> int:
-    """The winding of a solid that nobody can see into, or 0."""
-    return 0 if paint.cutoff else shape.winding
 
 
 def _texture(mesh: Mesh, paint: Paint) -> tuple[Part, str]:

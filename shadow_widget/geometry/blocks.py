@@ -12,8 +12,8 @@ from ..matrices import Array
 _ROWS = 2**13
 
 
-def blocks(count: int) -> list[slice]:
-    return [slice(start, start + _ROWS) for start in range(0, count, _ROWS)]
+def blocks(count: int, rows: int = _ROWS) -> list[slice]:
+    return [slice(start, min(start + rows, count)) for start in range(0, count, rows)]
 
 
 def by_blocks(function: Callable[..., Array], *arrays: Array) -> Array:

@@ -95,7 +95,7 @@ class Shape:
                     self.winding = common_sign(
                         np.bincount(shells(by_blocks(kinds.take, self.faces), len(kinds)), volumes)
                     )
-                worthwhile = self.winding and len(self.faces) > _WORTH_CLUSTERING
+                worthwhile = len(self.faces) > _WORTH_CLUSTERING
                 study = Study(cluster(self.positions, self.faces, self.winding) if worthwhile else None, None)
             if with_normals:
                 study = study._replace(smoothed=smooth(self.positions, self.faces, kinds))

@@ -15,9 +15,14 @@ def tidy(data: bytes) -> str:
     if b"\0" in data[:200]:
         raise LoadError("it is not plain text. If it was saved as UTF-16, save it as UTF-8")
     text = data.decode("utf-8-sig", "replace")
-    if text[:1] == " " or any(mark in text for mark in ("\t", "\r", "\xa0", "\n ", " \n", "  ")):
-        text = "\n".join([" ".join(line.split()) for line in text.splitlines()])
-    return text
+    # Passes over the whole text are several times faster than one pass line by line.
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for blank in "\t\f\v\xa0":
+        text = text.replace(blank, " ")
+    while "  " in text:
+        text = text.replace("  ", " ")
+    return text.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
 
 
 class Assets(FilePathResolver):

@@ -1,5 +1,8 @@
 """From a path to meshes, or to an error that names the file and the cause."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -22,7 +25,7 @@ def read(source: "str | PathLike[str]") -> list[Mesh]:
     try:
         _check(path)
         reader = READERS[path.suffix.lower()]
-        with progress(f"Loading {path.name}"):
+        with progress(f"Loading {path.name}"), _without_collection():
             meshes = convert(reader(path.read_bytes(), assets), path.stem, linear_colors=reader is read_gltf)
     except Exception as error:  # trimesh raises whatever a broken file happens to cause.
         cause = str(error)
@@ -34,6 +37,18 @@ def read(source: "str | PathLike[str]") -> list[Mesh]:
     for name, problem in assets.problems.items():
         tell(f"{path.name} is drawn without {name}, which {problem}.")
     return meshes
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """trimesh makes a list for each line. Searching millions of those for cycles takes longer than reading them."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _check(path: Path) -> None:

@@ -29,7 +29,6 @@ def _stl_size(data: bytes) -> int:
 
 
 def read_stl(data: bytes, assets: Assets) -> Any:
-
     # A binary header may start with "solid" too, but text has no zero bytes.
     if b"\0" in data[:2000] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
         if len(data) < _stl_size(data):
@@ -40,19 +39,18 @@ def read_stl(data: bytes, assets: Assets) -> Any:
         loaded = load_stl_binary(io.BytesIO(data[: _stl_size(data)]))
     else:
         text = tidy(data)
-        if "vertex" in text[text.lower().rfind("endsolid") + 1 :].lower().partition("\n")[2]:
+        if "vertex" in text[-4096:].lower().rpartition("endsolid")[2].partition("\n")[2]:
             raise LoadError("it is truncated: its last solid has no 'endsolid'")
         loaded = load_stl_ascii(io.BytesIO(text.encode()))
     solids = {}
     for name, solid in loaded.get("geometry", {"solid": loaded}).items():
-        vertices = np.asarray(solid["vertices"], float)
+        vertices = np.asarray(solid["vertices"])
         firsts, kinds = weld(vertices)  # STL repeats each vertex for every triangle that it is in.
-        solids[name] = Trimesh(vertices[firsts], kinds.reshape(-1, 3), process=False)
+        solids[name] = Trimesh(vertices.take(firsts, axis=0), kinds.reshape(-1, 3), process=False)
     return Scene(solids)
 
 
 def read_ply(data: bytes, assets: Assets) -> Any:
-
     if end := re.search(rb"end_header[ \t]*(\r\n|\n|\r)", data) if b"binary_" in data[:100] else None:
         data = (tidy(data[: end.start()]).strip() + "\nend_header\n").encode() + data[end.end() :]
     else:
@@ -83,7 +81,6 @@ def read_ply(data: bytes, assets: Assets) -> Any:
 
 
 def read_off(data: bytes, assets: Assets) -> Any:
-
     text = re.sub("#.*", "", tidy(data))
     if not (header := re.match(r"\s*(C?OFF)\s*(\d+) (\d+).*", text, re.IGNORECASE)):
         raise LoadError("it does not start with OFF and its numbers of vertices and faces")
@@ -100,7 +97,6 @@ def read_off(data: bytes, assets: Assets) -> Any:
 
 
 def read_gltf(data: bytes, assets: Assets) -> Any:
-
     binary = data[:4] == b"glTF"
     if binary and len(data) < (promised := int.from_bytes(data[8:12], "little")):
         raise LoadError(f"it is truncated: it promises {promised:,} bytes and holds {len(data):,}")

@@ -21,7 +21,10 @@ _SHORT = re.compile(r"\n([fv](?: [^ \n]++){0,2}+)\n")
 
 
 def read_obj(data: bytes, assets: Assets) -> Any:
-    text = "\n" + _COMMENT.sub("", tidy(data) + "\n").replace(" \n", "\n").replace("\\\n", "")
+    text = f"\n{tidy(data)}\n"
+    if "#" in text:
+        text = _COMMENT.sub("", text).replace(" \n", "\n")
+    text = text.replace("\\\n", "")
     if short := _SHORT.search(text):
         raise LoadError(f"the line {short[1]!r} is incomplete, so the file may be cut short")
     if _RELATIVE.search(text):

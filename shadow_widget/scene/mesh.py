@@ -145,6 +145,15 @@ class Mesh(Settings):
         inputs = tuple(getattr(self, name) for name in paint.INPUTS)
         return self._paint.get(inputs, lambda: paint.mix(*inputs))
 
+    @property
+    def _winding(self) -> int:
+        """As it stands in the world: 1 or -1 for a solid that nobody can see into, and otherwise 0."""
+        return 0 if self._painted.cutoff else self._placed.shape.winding * self._handedness
+
+    @property
+    def _handedness(self) -> int:
+        return -1 if sum(factor < 0 for factor in self.scale) % 2 else 1
+
     @validate("vertices", "faces", "texture", *_PER_VERTEX, *_PER_FACE)
     def _check_arrays(self, proposal: Any) -> Any:
         changed = proposal.trait.name

@@ -31,7 +31,7 @@ def rested_throttle(monkeypatch):
 )
 def test_one_change_is_one_small_message_and_redraws_only_what_it_must(bridge, change, passes):
     w = cube_scene()
-    w.add([sw.Mesh.cube(0.1, position=(n / 10 - 2, 0.1, 2)) for n in range(40)])
+    w.add([sw.Mesh.cube(0.02, position=(n / 40, 0.05, 1.2)) for n in range(40)])
     before = bridge.read(w)
     bridge.sent.clear()
     indices = bridge.page.evaluate("spy.indices")
@@ -190,21 +190,3 @@ def test_500_random_edits_end_as_a_fresh_widget_does(bridge):
             assert np.array_equal(bridge.read(w), bridge.read(fresh)), step
             fresh.close()
     assert figure.locator(".sw-problem").inner_text() == ""
-
-
-@pytest.mark.parametrize("light", [sw.DirectionalLight, sw.SpotLight, sw.PointLight])
-def test_skipping_clusters_that_face_away_changes_no_pixel(bridge, monkeypatch, light):
-    ring = sw.Mesh.torus(around=200, across=60)
-
-    def picture():
-        mesh = sw.Mesh(ring.vertices.copy(), ring.faces[:, ::-1], scale=(-1, 2, 0.7), rotation=(20, 50, 0))
-        mesh.face_values = np.arange(len(ring.faces))
-        w = sw.ShadowWidget(mesh, lights=[light(position=(2, 3, 2), size=0.8, map_size=256)], width=120, height=90)
-        before = bridge.page.evaluate("spy.indices")
-        return bridge.read(w), bridge.page.evaluate("spy.indices") - before
-
-    skipping, fewer = picture()
-    monkeypatch.setattr("shadow_widget.geometry.shape._WORTH_CLUSTERING", 1e9)
-    whole, indices = picture()
-    assert (np.abs(skipping.astype(int) - whole) > 2).mean() < 1e-4
-    assert fewer < 0.95 * indices

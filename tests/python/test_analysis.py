@@ -62,6 +62,15 @@ def test_rays_pass_through_holes_and_meshes_that_cast_nothing():
     assert w.probe(*pixel_of(w, (-0.25, 0.5, 0))[::-1]).mesh is ghost
 
 
+@pytest.mark.parametrize("winding", [1, -1])
+@pytest.mark.parametrize("scale", [1, (-1, 1, 1)])
+def test_a_ball_receives_what_its_outline_intercepts(winding, scale):
+    ball = sw.Mesh.sphere(around=200, down=100)
+    w = sw.ShadowWidget(sw.Mesh(ball.vertices, ball.faces[:, ::winding], scale=scale), ground=False)
+    areas = np.linalg.norm(np.cross(*np.diff(ball.vertices[ball.faces], axis=1).swapaxes(0, 1)), axis=1) / 2
+    assert w.exposure([(1, 2, 3)], cosine=True) @ areas == pytest.approx(np.pi, rel=1e-3)
+
+
 def test_exposure_sums_hours_and_colours_the_mesh():
     roof, tile = sw.Mesh.plane(2, position=(0, 1, 0)), sw.Mesh.plane(0.01)
     w = sw.ShadowWidget([tile, roof])

@@ -1,34 +1,75 @@
 import * as mat4 from "gl-matrix/esm/mat4.js";
 import * as vec3 from "gl-matrix/esm/vec3.js";
-import type { Draw, Geometry } from "../frame";
+import type { Draw, Geometry, Step, Uniforms } from "../frame";
 
-/** A viewer is a sphere (x, y, z, radius) that holds every place from which a step looks. */
-type Viewer = number[] | undefined;
+type Run = [first: number, end: number];
 
-/** Whether one side of a draw's triangles is hidden. It is not if the viewer may be inside. */
-export function isCulled({ cull, box }: Draw, viewer: Viewer): boolean {
-  if (!cull || !box || !viewer) return !!cull;
-  return (
-    Math.hypot(...box[0].map((low, axis) => Math.max(low - viewer[axis], viewer[axis] - box[1][axis], 0))) > viewer[3]
-  );
+/** What one step can see. */
+export class Sight {
+  /** A sphere (x, y, z, radius) that holds every place from which the step looks. */
+  private viewer?: number[];
+  private clipFromWorld?: number[];
+  private sides: number[][];
+
+  /** `margin` widens the view by a share of itself, for shaders that shift it by part of a pixel. */
+  constructor(
+    step: Step,
+    values: Uniforms,
+    private margin: number,
+  ) {
+    this.viewer = values[step.viewer ?? ""] as number[] | undefined;
+    const matrices = step.clip?.map((name) => values[name] as number[]) ?? [];
+    if (matrices.length) this.clipFromWorld = matrices.reduce(product);
+    this.sides = this.sidesFor(mat4.identity([]) as number[]);
+  }
+
+  /** Whether one side of a draw's triangles is hidden. It is not if the viewer may be inside. */
+  culls({ cull, box }: Draw): boolean {
+    const { viewer } = this;
+    if (!cull || !box || !viewer) return !!cull;
+    const gaps = box[0].map((low, axis) => Math.max(low - viewer[axis], viewer[axis] - box[1][axis], 0));
+    return Math.hypot(...gaps) > viewer[3];
+  }
+
+  /** The runs of indices to draw: all of them, less what is wholly out of view or turned away. */
+  runs(draw: Draw, { clusters, count }: Geometry): Run[] {
+    if (draw.box && isOutside(this.sides, ...draw.box)) return [];
+    if (!clusters || !draw.box || !this.viewer) return [[0, count]];
+    const world = draw.uniforms.u_world as number[];
+    const [sides, culled] = [this.sidesFor(world), this.culls(draw)];
+    const toLocal = mat4.invert([], world) as number[];
+    const eye = vec3.transformMat4([0, 0, 0], this.viewer, toLocal);
+    const radius = this.viewer[3] * Math.hypot(...toLocal.slice(0, 12));
+    const runs: Run[] = [];
+    let end = 0;
+    for (const cluster of clusters) {
+      const [first, [x, y, z, spread, height]] = [end, cluster.slice(7)];
+      end += 3 * cluster[0];
+      // The most that the viewer can be above any of the cluster's planes.
+      const above = vec3.length(eye) * Math.cos(Math.max(vec3.angle(eye, [x, y, z]) - spread, 0)) + radius - height;
+      if ((culled && above <= 0) || isOutside(sides, cluster.slice(1, 4), cluster.slice(4, 7))) continue;
+      const last = runs.at(-1);
+      if (last?.[1] === first) last[1] = end;
+      else runs.push([first, end]);
+    }
+    return runs;
+  }
+
+  /** The planes w ± x and w ± y of clip space, for the points that `world` places. */
+  private sidesFor(world: number[]): number[][] {
+    if (!this.clipFromWorld) return [];
+    const clip = product(this.clipFromWorld, world);
+    const side = (row: number, sign: number) =>
+      [0, 4, 8, 12].map((column) => (1 + this.margin) * clip[column + 3] + sign * clip[column + row]);
+    return [side(0, 1), side(0, -1), side(1, 1), side(1, -1)];
+  }
 }
 
-/** The runs of indices to draw: all of them, less the clusters that wholly face away from the viewer. */
-export function runsInView(draw: Draw, { clusters, count }: Geometry, viewer: Viewer): [first: number, end: number][] {
-  if (!clusters || !draw.box || !viewer || !isCulled(draw, viewer)) return [[0, count]];
-  const toLocal = mat4.invert([], draw.uniforms.u_world as number[]) as number[];
-  const eye = vec3.transformMat4([0, 0, 0], viewer, toLocal);
-  const radius = viewer[3] * Math.hypot(...toLocal.slice(0, 12));
-  const runs: [number, number][] = [];
-  let first = 0;
-  for (const [faces, x, y, z, spread, height] of clusters) {
-    const end = first + 3 * faces;
-    // The most that the viewer can be above any of the cluster's planes.
-    const above = vec3.length(eye) * Math.cos(Math.max(vec3.angle(eye, [x, y, z]) - spread, 0)) + radius - height;
-    const last = runs.at(-1);
-    if (above > 0 && last?.[1] === first) last[1] = end;
-    else if (above > 0) runs.push([first, end]);
-    first = end;
-  }
-  return runs;
+function product(a: number[], b: number[]): number[] {
+  return mat4.multiply([], a, b) as number[];
+}
+
+function isOutside(planes: number[][], low: number[], high: number[]): boolean {
+  const most = (plane: number[], axis: number) => Math.max(plane[axis] * low[axis], plane[axis] * high[axis]);
+  return planes.some((plane) => most(plane, 0) + most(plane, 1) + most(plane, 2) + plane[3] < 0);
 }

@@ -1,6 +1,6 @@
-import type { Frame, Pass, Size, Step, Table, Uniforms } from "../frame";
+import { type Frame, isEdited, type Pass, type Size, type Step, type Table, type Uniforms } from "../frame";
 import { constant, type Gpu, nameOf } from "./context";
-import { isCulled, runsInView } from "./culling";
+import { Sight } from "./culling";
 import { Graph, type Shot } from "./graph";
 import { Programs } from "./programs";
 import { Resources, type Target } from "./resources";
@@ -54,7 +54,7 @@ export class Executor {
     const pass = graph.writer(texture) as Pass;
     const [first, ...others] = graph.steps(pass);
     // A pass that is one plain step over the whole picture can draw on the canvas itself, which saves a copy.
-    const direct = !(pass.clear || pass.repeat || others.length || Object.keys(shot.frame.edits).length);
+    const direct = !(pass.clear || pass.repeat || others.length || isEdited(shot.frame));
     for (const needed of direct ? graph.before(pass) : [pass]) complete(this.update(graph, needed, 0));
     const step = direct ? first : { program: "show", groups: [], bind: { u_source: texture } };
     const [width, height] = shot.size;
@@ -62,7 +62,7 @@ export class Executor {
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, width, height);
     gl.disable(gl.BLEND);
-    complete(this.step(shot, step, graph.uniforms(step, 0)));
+    complete(this.step(shot, step, graph.uniforms(step, 0), shot.size));
     return canvas.transferToImageBitmap();
   }
 
@@ -110,7 +110,7 @@ export class Executor {
     const { gl } = this;
     const { frame } = graph.shot;
     // Asking for errors stalls the GPU, so ask only where the user can cause them.
-    const check = pass.report || Object.keys(frame.edits).length > 0;
+    const check = pass.report || isEdited(frame);
     while (check && gl.getError() !== gl.NO_ERROR);
     gl.bindFramebuffer(gl.FRAMEBUFFER, target.framebuffer);
     if (pass.clear) {
@@ -125,7 +125,7 @@ export class Executor {
       gl.viewport(x, y, width, height);
       if (step.maskColor) gl.colorMask(false, false, false, false);
       try {
-        yield* this.step(graph.shot, step, graph.uniforms(step, sample));
+        yield* this.step(graph.shot, step, graph.uniforms(step, sample), [width, height]);
       } finally {
         gl.colorMask(true, true, true, true); // The mask is global: it would blank every other widget.
       }
@@ -137,7 +137,7 @@ export class Executor {
     }
   }
 
-  private *step(shot: Shot, step: Step, values: Uniforms): Work {
+  private *step(shot: Shot, step: Step, values: Uniforms, size: Size): Work {
     const { gl } = this;
     const { frame } = shot;
     const program = this.programs.get(step.program);
@@ -162,12 +162,14 @@ export class Executor {
     }
     gl.polygonOffset(1, 4);
     gl.vertexAttrib4f(frame.locations.a_color, 1, 1, 1, 1); // For meshes without colours.
-    const viewer = values[step.viewer ?? ""] as number[] | undefined;
+    const sight = new Sight(step, values, 2 / Math.min(...size));
     let [queued, behind] = [0, false];
     gl.depthRange(0, 1);
     for (const name of frame.lists[step.list]) {
       const draw = frame.draws[name];
       const geometry = frame.geometries[draw.geometry];
+      const runs = isEdited(frame) ? [[0, geometry.count]] : sight.runs(draw, geometry); // Edits may move vertices.
+      if (!runs.length) continue;
       for (const uniform of program.uniforms) {
         if (uniform.name in draw.uniforms) set(uniform, draw.uniforms[uniform.name]);
       }
@@ -177,10 +179,10 @@ export class Executor {
         gl.depthRange(Number(behind), 1);
         gl.depthFunc(behind ? gl.LEQUAL : constant(gl, step.depth ?? "LESS"));
       }
-      this.toggle(gl.CULL_FACE, isCulled(draw, viewer));
+      this.toggle(gl.CULL_FACE, sight.culls(draw));
       if (draw.cull) gl.cullFace(constant(gl, draw.cull));
       gl.bindVertexArray(this.resources.vertexArray(frame, geometry));
-      for (const [start, end] of runsInView(draw, geometry, viewer)) {
+      for (const [start, end] of runs) {
         for (let first = start; first < end; first += SLICE) {
           const count = Math.min(SLICE, end - first);
           gl.drawElements(constant(gl, geometry.mode), count, gl.UNSIGNED_INT, 4 * first);

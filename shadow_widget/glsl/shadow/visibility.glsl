@@ -14,14 +14,13 @@ float visibility(Surface surface) {
 #else
   // Each map takes its share of what the finer ones have left.
   float lit = 1.0, left = 1.0;
-  int map = next_map(-1, position);
-  while (map < MAPS && left > 0.0) {
+  int map = min(next_map(-1, position), MAPS - 1);
+  do {
     projected = project(map, position);
     float share = left * coverage(map, projected);
-    lit -= share * (1.0 - filtered(receive(map, projected, normal)));
+    if (share > 0.0) lit -= share * (1.0 - filtered(receive(map, projected, normal)));
     left -= share;
-    map = next_map(map, position);
-  }
+  } while (++map < MAPS && left > 0.0);
 #endif
   // The maps are fitted to what stands on a slab, so they may miss the side of it that is turned away.
   if (surface.shadows == SLAB && receiver.facing < 0.0 && MAPS < 6) lit = 0.0;

@@ -1,0 +1,67 @@
+"""Triangles that are out of view or turned away are never submitted, and nobody can tell."""
+
+import numpy as np
+import pytest
+
+import shadow_widget as sw
+
+SMALL = {"width": 120, "height": 90}
+
+
+def share_drawn(bridge, w):
+    def picture(w):
+        before = bridge.page.evaluate("spy.indices")
+        return bridge.read(w), bridge.page.evaluate("spy.indices") - before
+
+    skipping, fewer = picture(w)
+    w.shaders["mesh.vert"] += "\n"  # With edits, nothing is skipped.
+    w.shaders["depth.vert"] += "\n"
+    whole, indices = picture(w)
+    assert np.ptp(whole[..., 0]) > 50
+    assert np.array_equal(skipping, whole)
+    return fewer / indices
+
+
+def hills():
+    side = 200
+    x, z = np.meshgrid(*[np.linspace(-10, 10, side)] * 2)
+    corner = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
+    faces = (corner + np.array([0, side, 1, 1, side, side + 1])).reshape(-1, 3)
+    return sw.Mesh(np.stack([x, np.sin(2 * x) * np.cos(z), z], -1).reshape(-1, 3), faces, rotation=(0, 30, 0))
+
+
+@pytest.mark.parametrize("light", [sw.DirectionalLight, sw.SpotLight, sw.PointLight])
+def test_the_far_side_of_a_solid(bridge, light):
+    ring = sw.Mesh.torus(around=200, across=60)
+
+    mesh = sw.Mesh(ring.vertices, ring.faces[:, ::-1], scale=(-1, 2, 0.7), rotation=(20, 50, 0))
+    mesh.face_values = np.arange(len(ring.faces))
+    w = sw.ShadowWidget(mesh, lights=[light(position=(2, 3, 2), size=0.8, map_size=256)], **SMALL)
+    assert share_drawn(bridge, w) < 0.95
+
+
+@pytest.mark.parametrize(
+    "light",
+    [
+        lambda: sw.DirectionalLight(position=(8, 3, 2), cascades=4, map_size=64),
+        lambda: sw.PointLight(position=(1, 2, 1), map_size=16),
+        lambda: sw.SpotLight(position=(3, 3, 3), field_of_view=40, map_size=128),
+    ],
+)
+def test_the_parts_of_a_sheet_that_are_out_of_view(bridge, light):
+    w = sw.ShadowWidget(hills(), lights=[light()], camera=sw.Camera(position=(0, 4, 3)), refine=False, **SMALL)
+    assert share_drawn(bridge, w) < 0.85
+
+
+def test_meshes_that_are_out_of_view(bridge):
+    cubes = [sw.Mesh.cube(position=place) for place in np.random.default_rng(0).uniform(-6, 6, (60, 3))]
+    w = sw.ShadowWidget(cubes, lights=[sw.PointLight(position=(0, 0, 0), map_size=64)], **SMALL)
+    assert share_drawn(bridge, w) < 0.5
+
+
+def test_an_edited_shader_can_bring_a_mesh_into_view(bridge):
+    w = sw.ShadowWidget(sw.Mesh.cube(position=(4, 0, 0)), camera=sw.Camera(position=(0, 0, 5)), ground=False, **SMALL)
+    w.camera.target = (0, 0, 0)
+    assert bridge.read(w)[45, 60, 3] == 0
+    w.shaders["mesh.vert"] = w.shaders["mesh.vert"].replace("u_world * a_position", "a_position")
+    assert bridge.read(w)[45, 60, 3] == 255
