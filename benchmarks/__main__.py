@@ -1,6 +1,7 @@
 """Runs the benchmarks that are named, or all of them."""
 
 import sys
+from contextlib import redirect_stdout
 from importlib import import_module
 
 NAMES = ("accuracy", "speed", "frames", "scaling", "calls")
@@ -8,4 +9,5 @@ NAMES = ("accuracy", "speed", "frames", "scaling", "calls")
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:
         sys.exit(f"There is no benchmark {name!r}. Choose from: {', '.join(NAMES)}")
-    import_module(f"benchmarks.{name}").main()
+    with redirect_stdout(sys.stderr):  # Progress bars stay out of the tables.
+        import_module(f"benchmarks.{name}").main()

@@ -1,7 +1,5 @@
 """Every public call, on a small mesh, a usual one, and ten times that."""
 
-import contextlib
-import io
 import tempfile
 import time
 import warnings
@@ -16,16 +14,21 @@ import shadow_widget as sw
 from .common import bridged, bumpy_ball, heading, row
 
 SIZES = (1000, 100_000, 1_000_000)
+FILES = {
+    **{kind: {} for kind in ("STL", "PLY", "GLB", "OBJ", "OFF")},
+    "text STL": {"file_type": "stl_ascii"},
+    "text PLY": {"encoding": "ascii"},
+}
 
 
 def calls(bridge, folder, triangles):
     """Each call's name, and a function that makes it. What comes between is not timed."""
     vertices, faces = bumpy_ball(triangles, seed=3)
     source = trimesh.Trimesh(vertices, faces)
-    for kind in ("stl", "ply", "obj", "off", "glb"):
-        source.export(path := folder / f"mesh.{kind}")
-        yield f"`load` {kind.upper()}", lambda path=path: sw.load(path)
-        yield f"{kind.upper()} in trimesh alone", lambda path=path: trimesh.load_mesh(path)
+    for label, options in FILES.items():
+        source.export(path := folder / f"mesh.{label[-3:].lower()}", **options)
+        yield f"`load` {label}", lambda path=path: sw.load(path)
+        yield f"{label} in trimesh alone", lambda path=path: trimesh.load_mesh(path)
     made = []
     yield "`ShadowWidget`", lambda: made.append(sw.ShadowWidget((vertices, faces), refine=False))
     w = made[0]
@@ -66,10 +69,9 @@ def main():
         warnings.simplefilter("ignore")
         for triangles in (SIZES[0], *SIZES):  # The first round pays for the imports.
             for name, call in calls(bridge, Path(folder), triangles):
-                with contextlib.redirect_stdout(io.StringIO()):
-                    start = time.perf_counter()
-                    call()
-                    times[name].append(1000 * (time.perf_counter() - start))
+                start = time.perf_counter()
+                call()
+                times[name].append(1000 * (time.perf_counter() - start))
     heading("Milliseconds for each call, at 640 x 480", "Call", *(f"{size:,} triangles" for size in SIZES))
     for name, found in times.items():
         row(name, *found[1:])

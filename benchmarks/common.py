@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def bridged():
 
 def heading(title, *columns):
     """Results are printed as Markdown, ready for docs/measurements.md."""
-    print(f"\n### {title}\n")
+    print(f"\n### {title}\n", file=sys.__stdout__)
     row(*columns)
     row(*["---"] * len(columns))
 
@@ -36,11 +37,24 @@ def row(*cells):
     def text(cell):
         return (f"{cell:.3g}" if cell < 100 else f"{cell:,.0f}") if isinstance(cell, float) else str(cell)
 
-    print("|", " | ".join(map(text, cells)), "|", flush=True)
+    print("|", " | ".join(map(text, cells)), "|", file=sys.__stdout__, flush=True)
 
 
 def verdict(found, most):
     return found, most, "met" if found <= most else "**missed**"
+
+
+def compared(pairs, most):
+    """From pairs of their time and ours, taken together: the median of each, and of the ratio, and the verdict."""
+    theirs, ours = np.transpose(pairs)
+    return float(np.median(theirs)), float(np.median(ours)), *verdict(float(np.median(ours / theirs)), most)
+
+
+def scanned(vertices, faces):
+    """The same mesh, numbered as irregularly as a scan: shuffled within each thousand vertices and faces."""
+    random = np.random.default_rng(0)
+    places, order = (np.argsort(np.arange(len(rows)) // 1000 + random.random(len(rows))) for rows in (vertices, faces))
+    return vertices[places], np.argsort(places)[faces[order]]
 
 
 def bumpy_ball(triangles, seed=0):

@@ -9,7 +9,7 @@ from tests.support.scenes import SCENES
 from tests.support.truth import Truth
 
 from . import threejs
-from .common import STOPWATCH, bridged, heading, row, verdict
+from .common import STOPWATCH, bridged, compared, heading, row, verdict
 from .notebook_scenes import Ours, arrays
 
 ARM = """() => {
@@ -43,8 +43,7 @@ def beside_three_js(browser, bridge):
         pairs = [
             (page.evaluate("moved => timeFrame(moved)", moved), frame(bridge, getattr(w, moved))) for _ in range(STEPS)
         ]
-        theirs, ours = np.median(pairs, 0)
-        row(label, theirs, ours, *verdict(ours / theirs, target))
+        row(label, *compared(pairs, target))
     page.context.close()
     w.close()
 
@@ -66,8 +65,7 @@ def refinement(bridge):
         bridge.read(w, "depth")
         for label, pauses in (("in a run of changes", [60] * STEPS), ("while refining", np.linspace(350, 900, STEPS))):
             times = [[frame(bridge, w.light, pause) for w.refine in (False, True)] for pause in pauses]
-            off, on = np.median(times, 0)
-            row(name, label, off, on, *verdict(on / off, 1.1))
+            row(name, label, *compared(times, 1.1))
         w.close()
 
 

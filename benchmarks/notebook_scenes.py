@@ -5,18 +5,22 @@ import numpy as np
 
 from tests.support.scenes import box, ground, tutorial
 
-from .common import bumpy_ball
+from .common import bumpy_ball, scanned
 
 LIGHT, EYE = (4.0, 8.0, 7.0), (6.0, 5.0, 9.0)
 
 
 def arrays(name):
+    if name == "nothing":
+        return []
     if name == "small":
         return tutorial()
     if name == "many":
         places = np.random.default_rng(0).uniform((-4, 0.1, -4), (4, 3, 4), (1999, 3))
         return [ground(20), *(box((0.12, 0.12, 0.12), place) for place in places)]
     vertices, faces = bumpy_ball(1_000_000)
+    if name == "scan":
+        vertices, faces = scanned(vertices, faces)
     return [ground(20), (2 * vertices + (0, 2.3, 0), faces)]
 
 
@@ -46,6 +50,36 @@ class Ours:
             lambda value: setattr(w.light, "bias", -0.003 + 0.002 * value),
             lambda value: setattr(w.meshes[1], "color", _tint(value)),
         )
+
+
+class Least:
+    """The floor under any widget: no scene, and one flat triangle for each change."""
+
+    ESM = """export default { render({ model, el }) {
+        const canvas = el.appendChild(Object.assign(document.createElement("canvas"), { width: 640, height: 480 }));
+        const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
+        const program = gl.createProgram();
+        const bodies = ["gl_Position = vec4(gl_VertexID & 1, gl_VertexID / 2, 0, 1);", "color = vec4(1);"];
+        for (const [index, type] of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].entries()) {
+            const shader = gl.createShader(type);
+            gl.shaderSource(shader, `#version 300 es\\nout lowp vec4 color; void main() { ${bodies[index]} }`);
+            gl.compileShader(shader);
+            gl.attachShader(program, shader);
+        }
+        gl.linkProgram(program);
+        gl.useProgram(program);
+        const draw = () => gl.drawArrays(gl.TRIANGLES, 0, 3);
+        model.on("msg:custom", draw);
+        draw();
+    } }"""
+
+    def __init__(self, meshes):
+        import anywidget
+
+        self.widget = type("Least", (anywidget.AnyWidget,), {"_esm": self.ESM})()
+
+    def sliders(self):
+        return _sliders(lambda value: self.widget.send({}))
 
 
 class Theirs:

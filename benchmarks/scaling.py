@@ -12,7 +12,7 @@ import numpy as np
 
 import shadow_widget as sw
 
-from .common import bridged, bumpy_ball, heading, row, verdict
+from .common import bridged, bumpy_ball, compared, heading, row, verdict
 
 
 def growth():
@@ -77,8 +77,8 @@ def imports():
             code = f"import time; start = time.perf_counter(); import {modules}; print(time.perf_counter() - start)"
             return 1000 * float(subprocess.check_output([sys.executable, "-c", code], env=environment))
 
-        floor, ours = np.median([(timed("anywidget, numpy"), timed("shadow_widget")) for _ in range(21)], 0)
-    row(floor, ours, *verdict(ours / floor, 1.1))
+        pairs = [(timed("anywidget, numpy"), timed("shadow_widget")) for _ in range(61)]
+    row(*compared(pairs, 1.1))
 
 
 def main():

@@ -2,7 +2,9 @@
 import { readFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const licence = readFileSync("node_modules/gl-matrix/LICENSE.md", "utf8");
+const licences = Object.entries({ "gl-matrix": "LICENSE.md", fflate: "LICENSE" }).map(
+  ([name, file]) => `/*! Includes ${name}.\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}*/`,
+);
 
 await build({
   entryPoints: [
@@ -14,5 +16,5 @@ await build({
   minify: true,
   format: "esm",
   target: "es2022",
-  footer: { js: `/*! Includes gl-matrix.\n${licence}*/` },
+  footer: { js: licences.join("\n") },
 });

@@ -4,6 +4,9 @@
 >>> w = sw.ShadowWidget()
 """
 
+# Before numpy, whose objects each of the garbage collections in this import would otherwise walk.
+import anywidget as _anywidget  # noqa: F401
+
 from . import matrices
 from .analysis import CannotCompute
 from .geometry.primitives import checker

@@ -13,6 +13,8 @@ export interface Geometry {
   /** 32-bit indices or, with `jumps`, 16-bit steps from each to the next, where -32768 stands for the next jump. */
   indices: string;
   jumps?: string;
+  /** The steps are a raw DEFLATE stream. */
+  deflated?: boolean;
   count: number;
   /** Runs of faces: their number, a box round them, a cone round their normals, and their planes' least height. */
   clusters?: [faces: number, ...low: Vector, ...high: Vector, ...axis: Vector, spread: number, height: number][];
@@ -62,8 +64,8 @@ export interface Step {
   depth?: Constant;
   /** The uniform that holds the viewer as a sphere (x, y, z, radius). */
   viewer?: string;
-  /** The uniforms whose product takes the world to clip space. What lies outside that is skipped. */
-  clip?: string[];
+  /** The uniform whose matrix takes the world to clip space. What lies outside that is skipped. */
+  clip?: string;
   maskColor?: boolean;
   viewport?: [x: number, y: number, ...Size];
 }
@@ -154,6 +156,10 @@ export function isEdited(frame: Frame): boolean {
 /** Steps with nothing to draw are left out, and their programs never compiled. */
 export function stepsInUse(frame: Frame, pass: Pass): Step[] {
   return pass.steps.filter(({ list }) => !list || frame.lists[list]?.length);
+}
+
+export function bytesOf({ buffer, byteOffset, byteLength }: DataView): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 /** Applies a JSON merge patch (RFC 7386). What it leaves alone keeps its identity, which the caches rely on. */

@@ -18,7 +18,7 @@ GROUND_FADE = (1.5, 6.0)
 _DETAILED = 12
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Body:
     """A shape in its place."""
 

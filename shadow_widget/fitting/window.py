@@ -11,7 +11,7 @@ from .stage import Stage
 
 _ROLLS = np.arange(0.0, 90.0, 3.0)
 #: For each roll, the window's x axis; then for each, its y axis.
-_AXES = np.array([(np.cos(angle), np.sin(angle)) for angle in np.radians([*_ROLLS, *(_ROLLS + 90)])])
+_AXES = np.column_stack([part(np.radians(np.append(_ROLLS, _ROLLS + 90))) for part in (np.cos, np.sin)])
 _UNROLLED = _AXES[[0, len(_ROLLS)]]
 #: In perspective, near is at least this share of the casters' distance, which leaves float32 enough depth steps.
 _NEAREST = 1e-4

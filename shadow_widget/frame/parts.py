@@ -1,6 +1,7 @@
 """A frame is a dictionary of sections, each a dictionary by name. js/src/frame.ts gives their types."""
 
 import weakref
+import zlib
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -21,6 +22,7 @@ _SECTIONS = (
 )
 #: A step that stands for the next of the jumps.
 _JUMP = -(2**15)
+_SAMPLE = 2**15
 _names: dict[int, str] = {}
 
 
@@ -89,7 +91,13 @@ class Part(defaultdict[str, Entry]):
             return {"indices": self.array(indices)}
         short = steps.astype(np.int16)
         short[far] = _JUMP
-        return {"indices": self.array(short), "jumps": self.array(np.append(flat[far], np.int32(0)))}  # Never empty.
+        jumps = self.array(np.append(flat[far], np.int32(0)))  # Never empty.
+        # The steps of a grid, or of loose triangles, repeat. Deflating any others takes longer than sending them.
+        sample = short[len(short) // 2 :][:_SAMPLE]
+        if len(sample) == _SAMPLE and 10 * len(zlib.compress(sample.data, 1)) < sample.nbytes:
+            deflated = np.frombuffer(zlib.compress(short.data, 1, wbits=-15), np.uint8)
+            return {"indices": self.array(deflated), "jumps": jumps, "deflated": True}
+        return {"indices": self.array(short), "jumps": jumps}
 
     def image(self, pixels: Array, **sampling: str) -> str:
         """A texture from RGBA bytes or floats, top row first."""

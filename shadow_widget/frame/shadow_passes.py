@@ -103,7 +103,7 @@ class ShadowPlan(Plan):
                 list=casters,
                 depth="LESS",
                 viewer="u_light_viewer",
-                clip=[] if sampling["WIDE"] else ["u_light_matrix"],  # A wide light's samples shear the world.
+                clip="" if sampling["WIDE"] else "u_light_matrix",  # A wide light's samples shear the world.
                 viewport=[index % columns * size, index // columns * size, size, size],
             )
             for index, drawn in enumerate(light.drawn)

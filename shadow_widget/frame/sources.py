@@ -8,7 +8,7 @@ from pathlib import Path
 from . import constants
 from .parts import Entry
 
-_INCLUDE = re.compile(r'^\s*#include\s+"([^"]+)"', re.MULTILINE)
+_INCLUDE = r'(?m)^\s*#include\s+"([^"]+)"'
 
 
 @cache
@@ -28,5 +28,5 @@ def needed(programs: Iterable[Entry], edits: Mapping[str, str]) -> dict[str, str
         name = waiting.pop()
         if name in originals() and name not in found:
             found[name] = originals()[name]
-            waiting += _INCLUDE.findall(f"{found[name]}\n{edits.get(name, '')}")
+            waiting += re.findall(_INCLUDE, f"{found[name]}\n{edits.get(name, '')}")
     return dict(sorted(found.items()))

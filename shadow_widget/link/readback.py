@@ -2,7 +2,6 @@
 
 import sys
 import uuid
-from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
@@ -21,6 +20,8 @@ class Request:
     """One read. Its futures are thread-safe, because JupyterLab may deliver replies on another thread."""
 
     def __init__(self, texture: str | None, channels: int, **options: Any) -> None:
+        from concurrent.futures import Future
+
         self.message = {"type": "read", "id": uuid.uuid4().hex, "texture": texture, "channels": channels, **options}
         self.heard: Future[None] = Future()
         self.pixels: Future[Array] = Future()

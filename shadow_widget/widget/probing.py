@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from concurrent.futures import Future
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,6 +19,9 @@ from ..memo import Memo
 from ..scene.lights import Light
 from ..scene.mesh import Mesh
 from .inspection import Inspection
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 
 class Probing(Inspection):

@@ -83,13 +83,29 @@ def test_moving_one_of_2000_meshes_sends_under_2_kb(bridge):
     assert red > 100 > green
 
 
+def test_indices_arrive_whole_however_they_travel(bridge):
+    ball, random = sw.Mesh.sphere(around=360, down=210), np.random.default_rng(0)
+    nearby = np.argsort(np.arange(len(ball.vertices)) // 500 + random.random(len(ball.vertices)))
+    spread = 9 * random.permutation(len(ball.vertices))
+    pictures, forms = [], []
+    for places in (np.arange(len(ball.vertices)), nearby, spread):
+        vertices = np.zeros((places.max() + 1, 3))
+        vertices[places] = ball.vertices
+        w = sw.ShadowWidget((vertices, places[ball.faces]), refine=False, width=160, height=120)
+        forms.append({"jumps", "deflated"} & set(w._frame["geometries"][w._frame["draws"]["1"]["geometry"]]))
+        pictures.append(bridge.run(w._read_pixels("read depth", 1, 60)))
+    assert forms == [{"jumps", "deflated"}, {"jumps"}, set()]
+    assert pictures[0].min() < 1
+    assert np.array_equal(pictures[0], pictures[1]) and np.array_equal(pictures[0], pictures[2])
+
+
 def test_a_large_mesh_is_drawn_at_once_and_smoothed_after(bridge):
     ball = sw.Mesh.sphere(around=400, down=200)
     w = sw.ShadowWidget((ball.vertices.copy(), ball.faces), refine=False, width=160, height=120)
     assert "a_normal" not in json.dumps(w._frame["geometries"])
+    assert w._frame["draws"]["1"]["cull"] == "BACK"
     bridge.show(w)
     bridge.until(lambda: "a_normal" in json.dumps(w._frame["geometries"]))
-    assert w._frame["draws"]["1"]["cull"] == "BACK"
 
 
 def test_refinement_runs_alone_stops_and_waits_off_screen(bridge):

@@ -18,8 +18,7 @@ export class Sight {
     private margin: number,
   ) {
     this.viewer = values[step.viewer ?? ""] as number[] | undefined;
-    const matrices = step.clip?.map((name) => values[name] as number[]) ?? [];
-    if (matrices.length) this.clipFromWorld = matrices.reduce(product);
+    this.clipFromWorld = values[step.clip ?? ""] as number[] | undefined;
     this.sides = this.sidesFor(mat4.identity([]) as number[]);
   }
 
@@ -58,15 +57,11 @@ export class Sight {
   /** The planes w ± x and w ± y of clip space, for the points that `world` places. */
   private sidesFor(world: number[]): number[][] {
     if (!this.clipFromWorld) return [];
-    const clip = product(this.clipFromWorld, world);
+    const clip = mat4.multiply([], this.clipFromWorld, world);
     const side = (row: number, sign: number) =>
       [0, 4, 8, 12].map((column) => (1 + this.margin) * clip[column + 3] + sign * clip[column + row]);
     return [side(0, 1), side(0, -1), side(1, 1), side(1, -1)];
   }
-}
-
-function product(a: number[], b: number[]): number[] {
-  return mat4.multiply([], a, b) as number[];
 }
 
 function isOutside(planes: number[][], low: number[], high: number[]): boolean {

@@ -50,6 +50,8 @@ export class Executor {
    */
   show(shot: Shot, texture: string, mostSamples = Infinity): ImageBitmap {
     const { gl, canvas } = this.gpu;
+    // First, because resizing waits for the GPU.
+    if (`${[canvas.width, canvas.height]}` !== `${shot.size}`) [canvas.width, canvas.height] = shot.size;
     const graph = this.graph(shot, mostSamples);
     const pass = graph.writer(texture) as Pass;
     const [first, ...others] = graph.steps(pass);
@@ -57,10 +59,8 @@ export class Executor {
     const direct = !(pass.clear || pass.repeat || others.length || isEdited(shot.frame));
     for (const needed of direct ? graph.before(pass) : [pass]) complete(this.update(graph, needed, 0));
     const step = direct ? first : { program: "show", groups: [], bind: { u_source: texture } };
-    const [width, height] = shot.size;
-    if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = shot.size;
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
-    gl.viewport(0, 0, width, height);
+    gl.viewport(0, 0, ...shot.size);
     gl.disable(gl.BLEND);
     complete(this.step(shot, step, graph.uniforms(step, 0), shot.size));
     return canvas.transferToImageBitmap();

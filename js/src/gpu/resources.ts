@@ -1,5 +1,6 @@
-import type { Constant, Frame, Geometry, Pass, Size, Texture } from "../frame";
+import { bytesOf, type Constant, type Frame, type Geometry, type Pass, type Size, type Texture } from "../frame";
 import { constant } from "./context";
+import { indicesOf } from "./indices";
 
 /** GL objects by the description that they were made from, built on first use. */
 class Store<Key, Value> {
@@ -26,17 +27,6 @@ class Store<Key, Value> {
       this.values.delete(key);
     }
   }
-}
-
-function indicesOf({ arrays }: Frame, { indices, jumps, count }: Geometry): ArrayBufferView {
-  if (!jumps) return arrays[indices];
-  const [steps, far, whole] = [arrays[indices], arrays[jumps], new Uint32Array(count)];
-  for (let place = 0, index = 0, jumped = 0; place < count; place++) {
-    const step = steps.getInt16(2 * place, true);
-    index = step === -32768 ? far.getUint32(4 * jumped++, true) : index + step;
-    whole[place] = index;
-  }
-  return whole;
 }
 
 interface Image {
@@ -157,8 +147,7 @@ export class Resources {
     gl.bindTexture(gl.TEXTURE_2D, handle);
     gl.texStorage2D(gl.TEXTURE_2D, levels, constant(gl, format), ...size);
     if (array) {
-      const { buffer, byteOffset, byteLength } = frame.arrays[array];
-      const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+      const bytes = bytesOf(frame.arrays[array]);
       // Floats are copied, because a message's buffers start at any offset.
       const [type, pixels] =
         format === "RGBA32F" ? [gl.FLOAT, new Float32Array(bytes.slice().buffer)] : [gl.UNSIGNED_BYTE, bytes];

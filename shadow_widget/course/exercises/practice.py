@@ -153,7 +153,7 @@ async def first_cascade(bench: Bench) -> Trial:
     w.view = "cascades"
     w.shaders["view_cascades.frag"] = """#include "inspect"
         out vec4 color;
-        void main() { color = vec4(next_map(-1, kept_place(v_screen).position), 0, 0, 255) / 255.0; }"""
+        void main() { color = vec4(first_map(kept_place(v_screen).position), 0, 0, 255) / 255.0; }"""
     shown, points = await seen(w)
     uv = np.array([transform_points(frustum.texture_matrix, points)[:, :2] for frustum in w.light.fit.maps])
     edge = np.abs(uv - 0.5).max(2)

@@ -18,11 +18,11 @@ float coverage(int map, vec4 projected) {
   return MAPS > 1 ? min((inside + 1e-9) / (border.y - border.x + 1e-9), 1.0) : 1.0;
 }
 
-// The first map after `last` that covers a point, or MAPS.
-int next_map(int last, vec3 position) {
+// The first map that covers a point, or MAPS.
+int first_map(vec3 position) {
   int found = MAPS;
   for (int map = MAPS - 1; map >= 0; map--) {
-    if (map > last && coverage(map, project(map, position)) > 0.0) found = map;
+    if (coverage(map, project(map, position)) > 0.0) found = map;
   }
   return found;
 }

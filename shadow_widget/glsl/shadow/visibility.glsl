@@ -14,7 +14,7 @@ float visibility(Surface surface) {
 #else
   // Each map takes its share of what the finer ones have left.
   float lit = 1.0, left = 1.0;
-  int map = min(next_map(-1, position), MAPS - 1);
+  int map = min(first_map(position), MAPS - 1);
   do {
     projected = project(map, position);
     float share = left * coverage(map, projected);

@@ -9,7 +9,7 @@ out vec4 color;
 
 void main() {
   Surface surface = kept_surface((vec2(u_pixel) + 0.5) / vec2(textureSize(u_source, 0)));
-  int map = next_map(-1, surface.position) % MAPS;
+  int map = first_map(surface.position) % MAPS;
   Receiver receiver = receive(map, project(map, surface.position), surface.face_normal);
   vec2 centre = floor(receiver.texel) + 0.5;
   vec4 steps[3] = vec4[](

@@ -9,7 +9,7 @@ out vec4 color;
 
 void main() {
   Surface surface = kept_surface(v_screen);
-  int map = next_map(-1, surface.position);
+  int map = first_map(surface.position);
   color = vec4(vec3(0.7 * relief(surface)), 1);
   if (map < MAPS) {
     Receiver receiver = receive(map, project(map, surface.position), surface.face_normal);
