@@ -30,12 +30,9 @@ export function cameraUniforms(camera: Camera, [width, height]: Size): Uniforms 
   const near = camera.near ?? 0.01 * Math.min(vec3.distance(position, target), far / 2);
   const [field, aspect] = [camera.fieldOfView * RADIANS, width / height];
   const { above, back } = axes(camera);
-  const view = mat4.lookAt([], position, along(position, back, -1), above) as number[];
-  const projection = mat4.perspective([], field, aspect, near, far) as number[];
   return {
-    u_view: view,
-    u_projection: projection,
-    u_camera_matrix: mat4.multiply([], projection, view) as number[],
+    u_view: mat4.lookAt([], position, along(position, back, -1), above) as number[],
+    u_projection: mat4.perspective([], field, aspect, near, far) as number[],
     u_eye: position,
     u_lens: [field, aspect, near, far],
     // The sphere through the corners of the near plane: nothing outside it is cut open.

@@ -8,6 +8,9 @@ export type Constant = keyof WebGL2RenderingContext;
 /** A sampler's value is the name of a texture. */
 export type Uniforms = Table<number | number[] | string>;
 
+/** A run of faces: a box round them, a cone round their normals, and their planes' least height above the origin. */
+export type Cluster = [faces: number, low: Vector, high: Vector, axis: Vector, spread: number, height: number];
+
 export interface Geometry {
   attributes: Table<{ array: string; size: number; type: Constant }>;
   /** 32-bit indices or, with `jumps`, 16-bit steps from each to the next, where -32768 stands for the next jump. */
@@ -16,8 +19,7 @@ export interface Geometry {
   /** The steps are a raw DEFLATE stream. */
   deflated?: boolean;
   count: number;
-  /** Runs of faces: their number, a box round them, a cone round their normals, and their planes' least height. */
-  clusters?: [faces: number, ...low: Vector, ...high: Vector, ...axis: Vector, spread: number, height: number][];
+  clusters?: Cluster[];
   mode: Constant;
 }
 
@@ -64,8 +66,8 @@ export interface Step {
   depth?: Constant;
   /** The uniform that holds the viewer as a sphere (x, y, z, radius). */
   viewer?: string;
-  /** The uniform whose matrix takes the world to clip space. What lies outside that is skipped. */
-  clip?: string;
+  /** The uniforms whose product takes the world to clip space. What lies outside that is skipped. */
+  clip?: string[];
   maskColor?: boolean;
   viewport?: [x: number, y: number, ...Size];
 }

@@ -88,7 +88,9 @@ export class Link extends EventTarget {
     Object.assign(this.ahead, input);
     Object.assign(this.unsent, input);
     this.token = Math.random().toString(36).slice(2);
-    if (this.timer === undefined) this.flush();
+    // The camera moves without Python, whose work would only compete with the frame. All else waits for its answer.
+    if (input.camera) this.timer ??= setTimeout(() => this.flush(), INPUT_INTERVAL);
+    else if (this.timer === undefined) this.flush();
     this.dispatchEvent(new Event("change"));
   }
 

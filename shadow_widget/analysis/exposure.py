@@ -41,9 +41,6 @@ class FaceSamples:
         if mesh not in snapshot.meshes:
             raise ValueError(f"mesh must be one of this widget's visible meshes, not {mesh!r}")
         self.snapshot, body = snapshot, snapshot.meshes.index(mesh)
-        mesh._placed.shape.study(with_normals=False)  # Which makes sure of the winding.
-        #: The side, along the normals, that is the outside of an opaque solid. For anything else, 0.
-        self._outside = mesh._winding * mesh.cast_shadow
         triangles = np.arange(*snapshot.caster.firsts[body : body + 2])
         a, b, c = snapshot.caster.corners(triangles)
         crosses = np.cross(b - a, c - a)
@@ -68,10 +65,7 @@ class FaceSamples:
 
         def received(direction: Array, rows: slice) -> Array:
             facing = self.hits.normals[rows] @ direction
-            traced = np.flatnonzero(facing * self._outside >= 0)  # A ray into a solid needs no tracing.
-            origins = np.where(facing[:, None] > 0, front[rows], back[rows]).take(traced, axis=0)
-            lit = np.zeros(len(facing), bool)
-            lit[traced] = self.snapshot.unblocked(origins, direction)
+            lit = self.snapshot.unblocked(np.where(facing[:, None] > 0, front[rows], back[rows]), direction)
             return lit * (np.abs(facing) if cosine else np.abs(facing) > 1e-9)
 
         with progress("Tracing directions", len(directions)) as step:

@@ -77,8 +77,8 @@ class ShadowTest:
         (columns, rows), size = self.fit.grid, self.size
         image = np.ones((rows * size, columns * size), np.float32)
 
-        def depths(map: int, rows: slice) -> Array:
-            y, x = np.divmod(np.arange(rows.start, rows.stop), size)
+        def depths(map: int, texels: slice) -> Array:
+            y, x = np.divmod(np.arange(texels.start, texels.stop), size)
             return self.depths_along(map, np.column_stack([x, y]) + 0.5).astype(np.float32)
 
         for map in range(len(self.matrices)):

@@ -1,5 +1,7 @@
 """The parts of a frame that come straight from a scene's settings."""
 
+from collections.abc import Collection
+
 from numpy.typing import ArrayLike
 
 from ..fitting.stage import GROUND_FADE, Stage
@@ -56,14 +58,15 @@ def _is_simple(layouts: list[LightLayout], stage: Stage) -> bool:
     """Whether shading the triangles costs less than keeping their surfaces: they cover each pixel about once."""
     shapes = [body.shape for body in stage.props]
     return (
-        [(len(light.drawn), light.filter) for light in layouts] in ([(1, "smooth")], [(1, "hard")])
+        sum(len(light.drawn) for light in layouts) == 1
+        and layouts[0].filter in ("smooth", "hard")
         and len(shapes) <= _FEW_MESHES
         and sum(len(shape.faces) for shape in shapes) <= _FEW_TRIANGLES
         and all(shape.winding or (shape.floor and not len(shape.floor.rest)) for shape in shapes)
     )
 
 
-def describe_shadows(scene: Scene, stage: Stage, painted: bool, lesson: str | None) -> Part:
+def describe_shadows(scene: Scene, stage: Stage, painted: bool, lesson: str | None, edited: Collection[str]) -> Part:
     """The passes, and each light's uniforms."""
     part = Part()
     named = {f"light {index}": light for index, light in enumerate(scene.lights)}
@@ -83,9 +86,10 @@ def describe_shadows(scene: Scene, stage: Stage, painted: bool, lesson: str | No
         chosen = scene.lights.index(scene._chosen)
         fit = scene._fit(scene._chosen, stage)
         part["uniforms"]["light's eye"] = lights.eye_uniforms(fit, stage, scene.width / scene.height)
+    # An edit may be to a step that the plain program lacks.
+    direct = not lesson and (not edited or FORWARD in edited) and _is_simple(list(layouts.values()), stage)
     split = layouts.pop("split", None)
-    forward = lesson or (FORWARD if not split and _is_simple(list(layouts.values()), stage) else None)
-    clear = background(scene) if forward else (0.0, 0.0, 0.0, 0.0)
+    clear = background(scene) if lesson or direct else (0.0, 0.0, 0.0, 0.0)
     part.add(
         shadow_plan(
             Layout(
@@ -97,7 +101,8 @@ def describe_shadows(scene: Scene, stage: Stage, painted: bool, lesson: str | No
                 painted,
                 scene.ground,
                 all(isinstance(light, DirectionalLight) for light in scene.lights),
-                forward,
+                direct,
+                lesson,
                 clear,
             )
         )

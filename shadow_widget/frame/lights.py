@@ -115,7 +115,8 @@ def eye_uniforms(fit: ShadowFit, stage: Stage, aspect: float) -> Entry:
     squeeze = scale((0.94 / max(wider, 1), 0.94 * min(wider, 1), 1))
     viewer = _viewer(fit, frustum, stage)
     return {
-        "u_camera_matrix": columns(squeeze @ clip_matrix(frustum, stage)),
+        "u_view": columns(np.eye(4)),
+        "u_projection": columns(squeeze @ clip_matrix(frustum, stage)),
         "u_eye": viewer[:3],
         "u_viewer": viewer,
     }

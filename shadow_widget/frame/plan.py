@@ -48,7 +48,7 @@ class Plan(Part):
     def mesh_steps(self, vertex: str, fragment: str, defines: Entry | None = None, **options: Any) -> list[Entry]:
         """Draws every mesh. Each kind has its own program, so that plain meshes pay for no paint."""
         kinds = {"plain": {}, "painted": {"PAINTED": 1}, "cutout": {"PAINTED": 1, "CUTOUT": 1}}
-        options = {"depth": "LESS", "viewer": "u_viewer", "clip": "u_camera_matrix", **options}
+        options = {"depth": "LESS", "viewer": "u_viewer", "clip": ["u_projection", "u_view"], **options}
         return [
             self.step(vertex, fragment, defines={**(defines or {}), **switches}, list=kind, **options)
             for kind, switches in kinds.items()

@@ -8,7 +8,7 @@ A moved light draws only its map, an orbit draws only the surfaces, and any othe
 Lessons, and scenes that cost less to draw than to keep, use the plain program instead: the map, then the meshes again.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import constants
 from .parts import Entry
@@ -49,8 +49,10 @@ class Layout(NamedTuple):
     painted: bool
     ground: bool | str
     suns_only: bool
-    #: The fragment shader with which the plain program is used, and its background.
-    forward: str | None = None
+    #: Whether the built-in shading is done by the plain program.
+    direct: bool
+    #: A lesson's fragment shader, and the plain program's background.
+    lesson: str | None = None
     clear: tuple[float, ...] = CLEAR
 
     @property
@@ -103,7 +105,7 @@ class ShadowPlan(Plan):
                 list=casters,
                 depth="LESS",
                 viewer="u_light_viewer",
-                clip="" if sampling["WIDE"] else "u_light_matrix",  # A wide light's samples shear the world.
+                clip=[] if sampling["WIDE"] else ["u_light_matrix"],  # A wide light's samples shear the world.
                 viewport=[index % columns * size, index // columns * size, size, size],
             )
             for index, drawn in enumerate(light.drawn)
@@ -119,7 +121,7 @@ class ShadowPlan(Plan):
         # Shifted maps and a sampled light do what these two filters imitate, and a filter on top would only blur.
         filter = "hard" if route.refining and light.filter in ("smooth", "pcss") else light.filter
         # A lesson's visibility must match its picture, acne and all.
-        exact = not self.layout.antialias and self.layout.forward in (None, FORWARD)
+        exact = not (self.layout.antialias or self.layout.lesson)
         defines = {
             "CENTRED": not route.eye and (route.refining or exact),
             "MAPS": len(light.drawn),
@@ -177,31 +179,41 @@ class ShadowPlan(Plan):
         return self.copy_pass(f"{light.name} visibility mean", samples, "R16F", repeat=self.layout.samples)
 
     def picture(self, route: Route) -> str:
-        layout, name, scratch = self.layout, f"{route.name}picture", {"scratch": route.refining}
-        lighting = {"LIGHTS": max(len(layout.lights), 1), "SUNS_ONLY": layout.suns_only}
-        lighting |= {"GROUND": bool(layout.ground), "CATCHER": layout.ground == "catcher"}
-        lines: Entry = {"groups": route.groups, "list": "lines"}
-        if layout.forward and layout.lights:
-            lookup = self.lookup(layout.lights[0], route)
-            lookup["defines"] |= {**lighting, "JITTER": route.jitter, "TINTED": layout.forward == FORWARD}
-            steps = self.mesh_steps("mesh.vert", layout.forward, **lookup)
-            steps += [
-                self.step(
-                    "lines.vert", "lines.frag", defines={"JITTER": route.jitter, "KEPT": 0}, depth="LESS", **lines
-                )
-            ]
-            depth = self.texture(
-                f"{name} depth buffer", "DEPTH_COMPONENT32F", renderbuffer=True, scratch=route.refining
-            )
-            self.add_pass(name, steps, [self.texture(name, "RGBA8", scratch=route.refining)], depth, layout.clear)
-            return name
-        lighting |= {"PAINTED": layout.painted}
-        bind = self.surfaces(route)
-        over = self.step("lines.vert", "lines.frag", defines={"JITTER": route.jitter, "KEPT": 1}, bind=bind, **lines)
-        bind = bind | {f"u_visibility{i}": self.visibility(light, route) for i, light in enumerate(layout.lights)}
+        layout = self.layout
+        defines = {
+            "LIGHTS": max(len(layout.lights), 1),
+            "SUNS_ONLY": layout.suns_only,
+            "GROUND": bool(layout.ground),
+            "CATCHER": layout.ground == "catcher",
+        }
+        plain = layout.direct or (layout.lesson and layout.lights)
+        return (self._from_triangles if plain else self._from_surfaces)(f"{route.name}picture", route, defines)
+
+    def _from_triangles(self, name: str, route: Route, defines: Entry) -> str:
+        layout, scratch = self.layout, route.refining
+        lookup = self.lookup(layout.lights[0], route)
+        lookup["defines"] |= {**defines, "JITTER": route.jitter, "TINTED": layout.direct}
+        steps = [*self.mesh_steps("mesh.vert", layout.lesson or FORWARD, **lookup), self._lines(route, depth="LESS")]
+        depth = self.texture(f"{name} depth buffer", "DEPTH_COMPONENT32F", renderbuffer=True, scratch=scratch)
+        self.add_pass(name, steps, [self.texture(name, "RGBA8", scratch=scratch)], depth, layout.clear)
+        return name
+
+    def _from_surfaces(self, name: str, route: Route, defines: Entry) -> str:
+        surfaces = self.surfaces(route)
+        visible = {f"u_visibility{i}": self.visibility(light, route) for i, light in enumerate(self.layout.lights)}
         return self.screen(
-            name, "shaded.frag", then=[over], texture=scratch, defines=lighting, groups=route.groups, bind=bind
+            name,
+            "shaded.frag",
+            then=[self._lines(route, bind=surfaces)],
+            texture={"scratch": route.refining},
+            defines={**defines, "PAINTED": self.layout.painted},
+            groups=route.groups,
+            bind=surfaces | visible,
         )
+
+    def _lines(self, route: Route, **state: Any) -> Entry:
+        defines = {"JITTER": route.jitter, "KEPT": "bind" in state, "GROUND": bool(self.layout.ground)}
+        return self.step("lines.vert", "lines.frag", defines=defines, groups=route.groups, list="lines", **state)
 
     def finished_picture(self, route: Route) -> Entry:
         layout = self.layout

@@ -17,7 +17,7 @@ _WAYS = 8
 _LEVELS = 4
 #: The fewest faces that the mean cluster may have. Below this, draw calls cost what skipping saves.
 _FACES = 1000
-#: A cell's number along one axis, with its bits three apart. Cells that are near then have numbers that are near.
+#: A cell's number along one axis, with its bits three apart, as they are when its binary digits are read as octal.
 _SPREAD = np.array([int(f"{cell:b}", 8) for cell in range(2**_LEVELS)])
 
 
@@ -26,7 +26,7 @@ class Clusters(NamedTuple):
     order: Array
     #: For each: its number of faces; the low and high corners of its box; the axis and half-angle of a cone that
     #: holds its outward normals; and the least height of its planes above the origin.
-    table: list[list[float]]
+    table: list[tuple[object, ...]]
 
 
 def cluster(vertices: Array, faces: Array, winding: int) -> Clusters:
@@ -53,11 +53,11 @@ def cluster(vertices: Array, faces: Array, winding: int) -> Clusters:
         cosines, heights = (normals * axes.take(label, axis=0).T).sum(0), (normals * points[0]).sum(0)
         for so_far, values in zip(least, [*points.min(0), *-points.max(0), cosines, heights], strict=True):
             np.minimum.at(so_far, label, values)
-    least -= 2e-5  # Room for the table's rounding.
-    angles = np.arccos(np.clip(least[6], -1, 1)) + 0.01
-    table = np.column_stack([np.bincount(labels), *least[:3], *-least[3:6], axes, angles, least[7]])
+    lows, highs, (cosines, heights) = np.split(least.astype(float) - 2e-5, [3, 6])  # With room for rounding.
+    angles = np.arccos(np.clip(cosines, -1, 1)) + 0.01
+    columns = (np.bincount(labels), lows.T, -highs.T, axes.astype(float), angles, heights)
     order = np.argsort(labels, kind="stable").astype(np.int32)  # Stable, so that neighbours stay together.
-    return Clusters(order, table.round(5).tolist())
+    return Clusters(order, list(zip(*(column.round(5).tolist() for column in columns), strict=True)))
 
 
 def _cells(values: Array, count: int) -> Array:

@@ -23,6 +23,7 @@ _shapes: "WeakValueDictionary[tuple[int, int], Shape]" = WeakValueDictionary()
 
 
 class Study(NamedTuple):
+    winding: int
     clusters: Clusters | None
     #: Only if it was asked for.
     smoothed: Smoothed | None
@@ -66,13 +67,17 @@ class Shape:
     def floor(self) -> Floor | None:
         return find_floor(self.positions, self.faces)
 
-    @cached_property
+    @property
     def winding(self) -> int:
         """1 for solids wound counter-clockwise from outside, -1 for clockwise, and otherwise 0.
 
-        Only in a solid is one side of every triangle hidden, and safe to cull. This takes the faces of each shell
-        to follow one another, as they nearly always do. ``study`` makes sure.
+        Only in a solid is one side of every triangle hidden, and safe to cull.
         """
+        return self.study(with_normals=False).winding if self.studied else self._likely_winding
+
+    @cached_property
+    def _likely_winding(self) -> int:
+        """Right if the faces of each shell follow one another, as they nearly always do."""
         runs = closed_runs(self.positions, self.faces)
         if runs is None:
             return 0
@@ -86,18 +91,17 @@ class Shape:
         return len(self.faces) <= _QUICK_STUDY or self._studied is not None
 
     def study(self, with_normals: bool) -> Study:
-        study = self._studied
+        study, positions, faces = self._studied, self.positions, self.faces
         if study is None or (with_normals and study.smoothed is None):
-            kinds = weld(self.positions)[1]
+            kinds = weld(positions)[1]
             if study is None:
-                if self.winding and len(self.faces) > _COARSE:
-                    volumes = cone_volumes(self.positions, self.faces)
-                    self.winding = common_sign(
-                        np.bincount(shells(by_blocks(kinds.take, self.faces), len(kinds)), volumes)
-                    )
-                worthwhile = len(self.faces) > _WORTH_CLUSTERING
-                study = Study(cluster(self.positions, self.faces, self.winding) if worthwhile else None, None)
+                winding = self._likely_winding
+                if winding and len(faces) > _COARSE:
+                    owners = shells(by_blocks(kinds.take, faces), len(kinds))
+                    winding = common_sign(np.bincount(owners, cone_volumes(positions, faces)))
+                clusters = cluster(positions, faces, winding) if len(faces) > _WORTH_CLUSTERING else None
+                study = Study(winding, clusters, None)
             if with_normals:
-                study = study._replace(smoothed=smooth(self.positions, self.faces, kinds))
+                study = study._replace(smoothed=smooth(positions, faces, kinds))
             self._studied = study
         return study

@@ -9,6 +9,12 @@ from trimesh.resolvers import FilePathResolver
 
 from .errors import LoadError
 
+#: What ``str.splitlines`` and ``str.split`` take for line ends and for spaces.
+_WHITESPACE = {
+    **dict.fromkeys(["\r\n", *"\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"], "\n"),
+    **dict.fromkeys([*"\t\x1f\xa0\u1680\u202f\u205f\u3000", *map(chr, range(0x2000, 0x200B))], " "),
+}
+
 
 def tidy(data: bytes) -> str:
     """Text with one kind of line end and single spaces. Only names and comments can hold other than ASCII."""
@@ -16,10 +22,9 @@ def tidy(data: bytes) -> str:
         raise LoadError("it is not plain text. If it was saved as UTF-16, save it as UTF-8")
     text = data.decode("utf-8-sig", "replace")
     # Passes over the whole text are several times faster than one pass line by line.
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    for blank in "\t\f\v\xa0":
-        text = text.replace(blank, " ")
+    for odd, plain in _WHITESPACE.items():
+        if odd[0] in text:
+            text = text.replace(odd, plain)
     while "  " in text:
         text = text.replace("  ", " ")
     return text.replace("\n ", "\n").replace(" \n", "\n").strip(" ")

@@ -39,7 +39,7 @@ def read_stl(data: bytes, assets: Assets) -> Any:
         loaded = load_stl_binary(io.BytesIO(data[: _stl_size(data)]))
     else:
         text = tidy(data)
-        if "vertex" in text[-4096:].lower().rpartition("endsolid")[2].partition("\n")[2]:
+        if "vertex" in text.lower().rpartition("endsolid")[2].partition("\n")[2]:
             raise LoadError("it is truncated: its last solid has no 'endsolid'")
         loaded = load_stl_ascii(io.BytesIO(text.encode()))
     solids = {}

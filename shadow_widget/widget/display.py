@@ -100,7 +100,7 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
     def _passes(self, stage: Stage) -> Part:
         meshes = self._visible
         painted = self._painted.get((meshes,), lambda: not all(mesh._painted.plain for mesh in meshes))
-        return describe_shadows(self, stage, painted, self._lesson)
+        return describe_shadows(self, stage, painted, self._lesson, self._shaders._edits)
 
     def _lines(self, stage: Stage) -> Iterable[Lines]:
         lights = self.lights if self.show_frustum else ()

@@ -43,12 +43,15 @@ def test_one_change_is_one_small_message_and_redraws_only_what_it_must(bridge, c
     assert bridge.page.evaluate("spy.indices") - indices == passes * 3 * (2 + 41 * 12)
 
 
-@pytest.mark.parametrize("settings", [{}, {"ground": True}, {"ground": "catcher"}, {"refine": True, "antialias": True}])
+@pytest.mark.parametrize(
+    "settings", [{"ground": False}, {"show_frustum": True}, {"ground": "catcher"}, {"refine": True, "antialias": True}]
+)
 @pytest.mark.parametrize("light", [sw.DirectionalLight, sw.SpotLight])
 def test_a_simple_scene_is_drawn_directly_and_looks_the_same(bridge, monkeypatch, light, settings):
     def picture():
         small = {"refine": False, "antialias": False, "width": 160, "height": 120}
-        w = sw.ShadowWidget(lights=[light(position=(4, 8, 7))], background="navy", **small | settings)
+        meshes = [sw.Mesh.cube(texture=sw.checker()), sw.Mesh.sphere(0.4, position=(0.5, 1, 0), color="teal")]
+        w = sw.ShadowWidget(meshes, lights=[light(position=(2, 4, 3))], background="navy", **small | settings)
         return bridge.read(w).astype(int), w._frame["passes"]["picture"]["steps"][0]["program"]
 
     direct, program = picture()

@@ -8,14 +8,23 @@ import shadow_widget as sw
 SMALL = {"width": 120, "height": 90}
 
 
+def without(entry, key):
+    return {name: value for name, value in entry.items() if name != key}
+
+
 def share_drawn(bridge, w):
     def picture(w):
         before = bridge.page.evaluate("spy.indices")
         return bridge.read(w), bridge.page.evaluate("spy.indices") - before
 
     skipping, fewer = picture(w)
-    w.shaders["mesh.vert"] += "\n"  # With edits, nothing is skipped.
-    w.shaders["depth.vert"] += "\n"
+    frame = w._describe()
+    frame["geometries"] = {name: without(geometry, "clusters") for name, geometry in frame["geometries"].items()}
+    frame["passes"] = {
+        name: each | {"steps": [without(step, "clip") for step in each["steps"]]}
+        for name, each in frame["passes"].items()
+    }
+    w._describe = lambda: frame
     whole, indices = picture(w)
     assert np.ptp(whole[..., 0]) > 50
     assert np.array_equal(skipping, whole)
@@ -65,3 +74,9 @@ def test_an_edited_shader_can_bring_a_mesh_into_view(bridge):
     assert bridge.read(w)[45, 60, 3] == 0
     w.shaders["mesh.vert"] = w.shaders["mesh.vert"].replace("u_world * a_position", "a_position")
     assert bridge.read(w)[45, 60, 3] == 255
+
+
+def test_an_edited_shader_can_cut_a_solid_open(bridge):
+    w = sw.ShadowWidget(sw.Mesh.cube(), camera=sw.Camera(position=(0, 0, 5)), ground=False, refine=False, **SMALL)
+    w.shaders["drawn_surface"] = w.shaders["drawn_surface"].replace("cut_holes();", "if (v_position.z > 0.0) discard;")
+    assert bridge.read(w, "position")[45, 60, 2] == pytest.approx(-0.5)

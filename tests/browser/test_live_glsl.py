@@ -20,6 +20,21 @@ def test_editing_the_compare_and_going_back(bridge, make):
     assert np.array_equal(bridge.read(w), original)
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("shaded.frag", ": shaded", ": vec4(1, 0, 0, 1)"),
+        ("forward.frag", "surface.paint * v_tint", "vec3(1, 0, 0)"),
+        ("surface", "surface.paint * tint(surface.id)", "vec3(1, 0, 0)"),
+    ],
+)
+def test_edits_to_either_route_show_in_a_simple_scene(bridge, name, old, new):
+    w = cube_scene()
+    w.shaders[name] = w.shaders[name].replace(old, new)
+    red, green, *_ = bridge.read(w)[400, 320]
+    assert red > 100 > green
+
+
 def test_an_error_gives_the_user_s_line_and_keeps_the_picture(bridge):
     w = sw.lesson("bias")
     figure = bridge.show(w)

@@ -71,6 +71,13 @@ def test_a_ball_receives_what_its_outline_intercepts(winding, scale):
     assert w.exposure([(1, 2, 3)], cosine=True) @ areas == pytest.approx(np.pi, rel=1e-3)
 
 
+def test_both_faces_of_a_double_sided_sheet_see_the_sky():
+    ball, sheet = sw.Mesh.sphere(around=64, down=48), sw.Mesh.plane()
+    faces = np.vstack([sheet.faces, sheet.faces[:, ::-1], ball.faces + 4])
+    w = sw.ShadowWidget((np.vstack([sheet.vertices + (3, 0, 0), ball.vertices]), faces))
+    assert w.exposure([(0.3, 1, 0.2)])[:4].tolist() == [1, 1, 1, 1]
+
+
 def test_exposure_sums_hours_and_colours_the_mesh():
     roof, tile = sw.Mesh.plane(2, position=(0, 1, 0)), sw.Mesh.plane(0.01)
     w = sw.ShadowWidget([tile, roof])

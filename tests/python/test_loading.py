@@ -8,6 +8,7 @@ import trimesh
 from PIL import Image
 
 import shadow_widget as sw
+from shadow_widget.loading.assets import tidy
 from shadow_widget.progress import progress
 
 AWKWARD = Path(__file__).parents[1] / "awkward_meshes"
@@ -196,3 +197,16 @@ def test_progress_shows_only_for_slow_work(capsys):
     shown = capsys.readouterr().out
     assert "Quick" not in shown
     assert "Loading slowly" in shown
+
+
+def test_every_kind_of_whitespace_is_tidied():
+    for blank in filter(str.isspace, map(chr, range(0x3001))):
+        text = f"{blank}f 1{blank}{blank}2 {blank}3{blank}\r\nf"
+        assert tidy(text.encode()) == "\n".join(" ".join(line.split()) for line in text.splitlines())
+
+
+def test_a_text_stl_that_stops_in_padding_is_truncated(tmp_path):
+    solid = trimesh.creation.box().export(file_type="stl_ascii")
+    (path := tmp_path / "two.stl").write_text(f"{solid}\n{solid.partition('endsolid')[0]}" + "\n" * 5000)
+    with pytest.raises(sw.LoadError, match="truncated"):
+        sw.load(path)

@@ -70,16 +70,19 @@ export class Gpu {
   }
 }
 
+/** Named by its code, because a saved notebook may bring another version of this module to the same page. */
+const SHARED = Symbol.for(String(Gpu));
+
 /** Each widget loads its own copy of this module, so the context hangs on the window. */
 export function sharedGpu(): Gpu {
-  const page = window as { shadowWidgetGpu?: Gpu };
-  if (!page.shadowWidgetGpu) {
+  const page = window as { [SHARED]?: Gpu };
+  if (!page[SHARED]) {
     const canvas = new OffscreenCanvas(1, 1);
     const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
     if (!gl) throw new Error("This picture needs WebGL2, which this browser lacks or has switched off.");
-    page.shadowWidgetGpu = new Gpu(canvas, gl);
+    page[SHARED] = new Gpu(canvas, gl);
   }
-  return page.shadowWidgetGpu;
+  return page[SHARED];
 }
 
 export function constant(gl: WebGL2RenderingContext, name: Constant): number {

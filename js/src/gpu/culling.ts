@@ -11,14 +11,19 @@ export class Sight {
   private clipFromWorld?: number[];
   private sides: number[][];
 
-  /** `margin` widens the view by a share of itself, for shaders that shift it by part of a pixel. */
+  /**
+   * `margin` widens the view by a share of itself, for shaders that shift it by part of a pixel.
+   * `edited` shaders may move vertices or cut a solid open, so then nothing is taken to be hidden.
+   */
   constructor(
     step: Step,
     values: Uniforms,
     private margin: number,
+    private edited: boolean,
   ) {
     this.viewer = values[step.viewer ?? ""] as number[] | undefined;
-    this.clipFromWorld = values[step.clip ?? ""] as number[] | undefined;
+    const matrices = step.clip?.map((name) => values[name] as number[]) ?? [];
+    if (matrices.length) this.clipFromWorld = matrices.reduce((a, b) => mat4.multiply([], a, b) as number[]);
     this.sides = this.sidesFor(mat4.identity([]) as number[]);
   }
 
@@ -26,14 +31,16 @@ export class Sight {
   culls({ cull, box }: Draw): boolean {
     const { viewer } = this;
     if (!cull || !box || !viewer) return !!cull;
+    if (this.edited) return false;
     const gaps = box[0].map((low, axis) => Math.max(low - viewer[axis], viewer[axis] - box[1][axis], 0));
     return Math.hypot(...gaps) > viewer[3];
   }
 
   /** The runs of indices to draw: all of them, less what is wholly out of view or turned away. */
   runs(draw: Draw, { clusters, count }: Geometry): Run[] {
-    if (draw.box && isOutside(this.sides, ...draw.box)) return [];
-    if (!clusters || !draw.box || !this.viewer) return [[0, count]];
+    if (this.edited || !draw.box) return [[0, count]];
+    if (isOutside(this.sides, ...draw.box)) return [];
+    if (!clusters || !this.viewer) return [[0, count]];
     const world = draw.uniforms.u_world as number[];
     const [sides, culled] = [this.sidesFor(world), this.culls(draw)];
     const toLocal = mat4.invert([], world) as number[];
@@ -41,12 +48,12 @@ export class Sight {
     const radius = this.viewer[3] * Math.hypot(...toLocal.slice(0, 12));
     const runs: Run[] = [];
     let end = 0;
-    for (const cluster of clusters) {
-      const [first, [x, y, z, spread, height]] = [end, cluster.slice(7)];
-      end += 3 * cluster[0];
+    for (const [faces, low, high, axis, spread, height] of clusters) {
+      const first = end;
+      end += 3 * faces;
       // The most that the viewer can be above any of the cluster's planes.
-      const above = vec3.length(eye) * Math.cos(Math.max(vec3.angle(eye, [x, y, z]) - spread, 0)) + radius - height;
-      if ((culled && above <= 0) || isOutside(sides, cluster.slice(1, 4), cluster.slice(4, 7))) continue;
+      const above = vec3.length(eye) * Math.cos(Math.max(vec3.angle(eye, axis) - spread, 0)) + radius - height;
+      if ((culled && above <= 0) || isOutside(sides, low, high)) continue;
       const last = runs.at(-1);
       if (last?.[1] === first) last[1] = end;
       else runs.push([first, end]);

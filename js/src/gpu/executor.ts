@@ -162,13 +162,13 @@ export class Executor {
     }
     gl.polygonOffset(1, 4);
     gl.vertexAttrib4f(frame.locations.a_color, 1, 1, 1, 1); // For meshes without colours.
-    const sight = new Sight(step, values, 2 / Math.min(...size));
+    const sight = new Sight(step, values, 2 / Math.min(...size), isEdited(frame));
     let [queued, behind] = [0, false];
     gl.depthRange(0, 1);
     for (const name of frame.lists[step.list]) {
       const draw = frame.draws[name];
       const geometry = frame.geometries[draw.geometry];
-      const runs = isEdited(frame) ? [[0, geometry.count]] : sight.runs(draw, geometry); // Edits may move vertices.
+      const runs = sight.runs(draw, geometry);
       if (!runs.length) continue;
       for (const uniform of program.uniforms) {
         if (uniform.name in draw.uniforms) set(uniform, draw.uniforms[uniform.name]);

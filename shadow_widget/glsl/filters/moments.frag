@@ -6,18 +6,19 @@ uniform float u_filter_radius;
 out vec4 color;
 
 void main() {
-  ivec2 tile = ivec2(gl_FragCoord) / u_map_size;
-  int map = min(tile.y * MAP_COLUMNS + tile.x, MAPS - 1), reach = int(ceil(u_filter_radius));
-  vec2 texel = gl_FragCoord.xy - vec2(tile * u_map_size);
+  vec2 tile = MAPS > 1 ? floor(gl_FragCoord.xy / float(u_map_size)) : vec2(0);
+  vec2 texel = gl_FragCoord.xy - tile * float(u_map_size);
+  int map = min(int(tile.y) * MAP_COLUMNS + int(tile.x), MAPS - 1);
+  float reach = ceil(u_filter_radius), width = u_filter_radius + 1.0;
   vec3 sum = vec3(0);
-  for (int offset = -reach; offset <= reach; offset++) {
+  for (float offset = -reach; offset <= reach; offset++) {
 #if ACROSS
     float depth = linear_depth(map, stored_depth(map, texel + vec2(offset, 0)));
     vec2 moments = vec2(depth, depth * depth);
 #else
     vec2 moments = moments_at(map, texel + vec2(0, offset));
 #endif
-    sum += max(u_filter_radius + 1.0 - abs(float(offset)), 0.0) * vec3(moments, 1);
+    sum += (width - abs(offset)) * vec3(moments, 1);
   }
   color = vec4(sum.xy / sum.z, 0, 1);
 }

@@ -4,11 +4,10 @@
 
 uniform mat4 u_view;
 uniform mat4 u_projection;
-uniform mat4 u_camera_matrix;  // The projection times the view.
 uniform vec2 u_resolution;
 
 vec4 to_clip(vec4 world) {
-  vec4 clip = u_camera_matrix * world;
+  vec4 clip = u_projection * (u_view * world);  // In two steps, or a close-up loses depth precision.
 #if JITTER
   clip.xy += 2.0 * pixel_shift() / u_resolution * clip.w;
 #endif
