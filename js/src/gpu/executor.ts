@@ -8,7 +8,7 @@ import { setNumbers } from "./uniforms";
 import { complete, type Work } from "./work";
 
 /** Work comes in slices of about this many indices, so that input can interrupt a large mesh. */
-const SLICE = 150_000;
+const SLICE = 75_000;
 
 export interface Pixels {
   data: Uint8Array | Float32Array;

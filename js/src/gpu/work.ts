@@ -3,8 +3,9 @@ import type { Gpu } from "./context";
 /** GPU work that ends in a result. Each yield is a point at which it may be paused or abandoned. */
 export type Work<T = void> = Generator<void, T>;
 
-/** Milliseconds of work that are handed to the GPU at a time. */
-const BATCH = 8;
+/** Milliseconds of work that are handed to the GPU at a time. The next frame may have to wait for an idle batch. */
+const BATCH = 50;
+const IDLE_BATCH = 5;
 
 export function complete<T>(work: Work<T>): T {
   for (;;) {
@@ -21,7 +22,7 @@ export async function paced<T>(gpu: Gpu, work: Work<T | undefined>, idle: boolea
     const start = performance.now();
     for (let slice = 0; slice < slices && !step?.done; slice++) step = work.next();
     await gpu.finished(idle);
-    slices = performance.now() - start < BATCH ? slices + 1 : Math.ceil(slices / 2);
+    slices = performance.now() - start < (idle ? IDLE_BATCH : BATCH) ? slices + 1 : Math.ceil(slices / 2);
   }
   work.return(undefined);
   return undefined;
