@@ -10,7 +10,7 @@ Size = tuple[int, int]
 
 _PRECISION = "precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
 #: Every switch is 0 unless a program says otherwise, because GLSL ES refuses ``#if`` on an unknown name.
-_SWITCHES = ("PAINTED", "CUTOUT", "TINTED", "JITTER", "REFINING", "WIDE")
+_SWITCHES = ("PAINTED", "CUTOUT", "TINTED", "GROUND", "JITTER", "REFINING", "WIDE")
 CLEAR = (0.0, 0.0, 0.0, 0.0)
 
 
