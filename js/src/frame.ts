@@ -12,7 +12,8 @@ export type Uniforms = Table<number | number[] | string>;
 export type Cluster = [faces: number, low: Vector, high: Vector, axis: Vector, spread: number, height: number];
 
 export interface Geometry {
-  attributes: Table<{ array: string; size: number; type: Constant }>;
+  /** A `constant` array holds one value for every vertex. */
+  attributes: Table<{ array: string; size: number; type: Constant; constant?: boolean }>;
   /** 32-bit indices or, with `jumps`, 16-bit steps from each to the next, where -32768 stands for the next jump. */
   indices: string;
   jumps?: string;

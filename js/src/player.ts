@@ -16,6 +16,8 @@ import { reply } from "./readback";
 const ABSENT = 2000;
 /** Refinement first shows after this many samples, which is when it looks better than the quick frame. */
 const FIRST_SAMPLES = 8;
+/** Refinement draws each pass in this many bands, so that a change waits for one band and not for a whole pass. */
+const BANDS = 4;
 
 /** A place in the page that shows the picture. */
 export interface Screen {
@@ -108,7 +110,7 @@ export class Player {
   private refine(): void {
     void this.job(false, async (executor, gpu) => {
       const { shown } = this;
-      const [shot, view] = [this.shot(), this.link.view];
+      const [shot, view] = [{ ...this.shot(), bands: BANDS }, this.link.view];
       const texture = shot.frame.views[view].settled;
       if (!texture || !shown || gpu.wanted) return;
       shown.settled = true; // Also if it fails, so that it is not tried for ever.

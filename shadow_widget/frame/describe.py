@@ -43,7 +43,6 @@ def describe_setting(scene: Scene, stage: Stage) -> Part:
     uniforms: Entry = {
         "u_ambient": list(rgb(scene.ambient)),
         "u_background": list(background(scene)),
-        "u_up": stage.up.tolist(),
         **lights.shading_uniforms(scene.lights, stage),
     }
     if stage.ground:
@@ -100,6 +99,7 @@ def describe_shadows(scene: Scene, stage: Stage, painted: bool, lesson: str | No
                 scene.refine,
                 painted,
                 scene.ground,
+                int(stage.up.argmax()),
                 all(isinstance(light, DirectionalLight) for light in scene.lights),
                 direct,
                 lesson,

@@ -14,6 +14,8 @@ from . import constants
 from .parts import Entry, Part, columns, floats
 
 _WHITE = np.full((1, 1, 4), 255, np.uint8)
+#: Stands in for a flat mesh's normals. With none, a GPU compiles its shader again for the other layout.
+_NO_NORMALS = np.zeros((1, 3), np.float32)
 _SAMPLING = {
     "linear": {"min": "LINEAR_MIPMAP_LINEAR", "mag": "LINEAR", "wrap": "REPEAT"},
     "nearest": {"min": "NEAREST_MIPMAP_LINEAR", "mag": "NEAREST", "wrap": "REPEAT"},
@@ -95,7 +97,9 @@ class MeshParts:
             if body.casts:
                 lists["cutout casters" if upload.kind == "cutout" else "casters"].append(name)
         if ground := stage.ground:
-            geometry = part.geometry(ground.shape.faces, {"a_position": ground.shape.positions})
+            geometry = part.geometry(
+                ground.shape.faces, {"a_position": ground.shape.positions, "a_normal": _NO_NORMALS}
+            )
             # Seen from below it is not there, and a mesh's own floor wins where they meet.
             draw = _draw(ground, stage, geometry, len(tints))
             part["draws"]["ground"] = draw | {"cull": "BACK", "behind": "ties" if stage.sunken else "all"}
@@ -125,6 +129,8 @@ class MeshParts:
     def _geometry(self, mesh: Mesh) -> tuple[Part, str]:
         part = Part()
         faces, attributes = vertex_data(mesh, self._always_normals)
+        if attributes["a_normal"] is None:
+            attributes["a_normal"] = _NO_NORMALS
         shape = mesh._placed.shape
         if shape.studied and not self._textbook and (clusters := shape.study(with_normals=False).clusters):
             return part, part.geometry(faces.reshape(-1, 3)[clusters.order], attributes, clusters=clusters.table)

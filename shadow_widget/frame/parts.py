@@ -67,6 +67,7 @@ class Part(defaultdict[str, Entry]):
                 "array": self.array(array),
                 "size": array.shape[1],
                 "type": "UNSIGNED_BYTE" if array.dtype == np.uint8 else "FLOAT",
+                **({"constant": True} if len(array) == 1 else {}),
             }
             for name, array in attributes.items()
             if array is not None

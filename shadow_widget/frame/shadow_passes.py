@@ -48,6 +48,8 @@ class Layout(NamedTuple):
     #: Whether any mesh has a texture or colours of its own.
     painted: bool
     ground: bool | str
+    #: The axis that points up.
+    up: int
     suns_only: bool
     #: Whether the built-in shading is done by the plain program.
     direct: bool
@@ -126,6 +128,7 @@ class ShadowPlan(Plan):
             "CENTRED": not route.eye and (route.refining or exact),
             "MAPS": len(light.drawn),
             "MAP_COLUMNS": light.grid[0],
+            "MAP_ROWS": light.grid[1],
             "PERSPECTIVE": light.perspective,
             "AUTO_BIAS": light.auto_bias,
             "REFINING": route.refining,
@@ -183,6 +186,7 @@ class ShadowPlan(Plan):
         defines = {
             "LIGHTS": max(len(layout.lights), 1),
             "SUNS_ONLY": layout.suns_only,
+            "UP": layout.up,
             "GROUND": bool(layout.ground),
             "CATCHER": layout.ground == "catcher",
         }
@@ -212,7 +216,8 @@ class ShadowPlan(Plan):
         )
 
     def _lines(self, route: Route, **state: Any) -> Entry:
-        defines = {"JITTER": route.jitter, "KEPT": "bind" in state, "GROUND": bool(self.layout.ground)}
+        layout = self.layout
+        defines = {"JITTER": route.jitter, "KEPT": "bind" in state, "GROUND": bool(layout.ground), "UP": layout.up}
         return self.step("lines.vert", "lines.frag", defines=defines, groups=route.groups, list="lines", **state)
 
     def finished_picture(self, route: Route) -> Entry:

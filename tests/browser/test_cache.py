@@ -1,7 +1,5 @@
 """What is sent, and what is drawn, for each change."""
 
-import json
-
 import numpy as np
 import pytest
 
@@ -105,10 +103,14 @@ def test_indices_arrive_whole_however_they_travel(bridge):
 def test_a_large_mesh_is_drawn_at_once_and_smoothed_after(bridge):
     ball = sw.Mesh.sphere(around=400, down=200)
     w = sw.ShadowWidget((ball.vertices.copy(), ball.faces), refine=False, width=160, height=120)
-    assert "a_normal" not in json.dumps(w._frame["geometries"])
+
+    def flat():
+        return "constant" in w._frame["geometries"][w._frame["draws"]["1"]["geometry"]]["attributes"]["a_normal"]
+
+    assert flat()
     assert w._frame["draws"]["1"]["cull"] == "BACK"
     bridge.show(w)
-    bridge.until(lambda: "a_normal" in json.dumps(w._frame["geometries"]))
+    bridge.until(lambda: not flat())
 
 
 def test_refinement_runs_alone_stops_and_waits_off_screen(bridge):
@@ -151,6 +153,45 @@ def test_input_stops_refinement(bridge):
         return spy.draws - before;
     }""")
     assert moved == 0
+
+
+@pytest.mark.parametrize("light", [sw.SpotLight, sw.PointLight])
+def test_refinement_that_is_cut_short_between_bands_spoils_nothing(bridge, light):
+    def widget(refine):
+        return sw.ShadowWidget(sw.Mesh.cube(), lights=[light(map_size=50)], width=90, height=61, refine=refine)
+
+    quick, settled = bridge.read(widget(False)), bridge.read(widget(True))
+    bridge.page.evaluate("""() => {
+        const { scissor } = WebGL2RenderingContext.prototype;
+        window.cuts = window.bands = 0;
+        WebGL2RenderingContext.prototype.scissor = function (...box) {
+            scissor.apply(this, box);
+            if (!this.isEnabled(this.SCISSOR_TEST) || ++bands % 13 || cuts >= 3) return;
+            cuts++;
+            dispatchEvent(new KeyboardEvent("keydown"));
+        };
+    }""")
+    bridge.show(w := widget(True))
+    bridge.until(lambda: bridge.page.evaluate("cuts") == 3)
+    assert np.array_equal(bridge.read(widget(False)), quick)
+    assert np.array_equal(bridge.read(w), settled)
+
+
+def test_refinement_is_not_starved_by_a_browser_that_is_slow_to_report(bridge):
+    bridge.page.evaluate("""() => {
+        const { prototype } = WebGL2RenderingContext, { fenceSync } = prototype;
+        window.fences = [];
+        prototype.fenceSync = function (...given) {
+            fences.push(performance.now());
+            return fenceSync.apply(this, given);
+        };
+        prototype.getSyncParameter = function () {
+            return performance.now() - fences.at(-1) < 60 ? this.UNSIGNALED : this.SIGNALED;
+        };
+    }""")
+    bridge.show(cube_scene(refine=True, antialias=True, width=32, height=24, light={"map_size": 32}))
+    bridge.until(lambda: bridge.page.evaluate("spy.draws") > 400)
+    assert bridge.page.evaluate("fences.length") < 100
 
 
 def random_edit(w, random):

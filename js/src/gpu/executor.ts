@@ -9,10 +9,20 @@ import { complete, type Work } from "./work";
 
 /** Work comes in slices of about this many indices, so that input can interrupt a large mesh. */
 const SLICE = 75_000;
+/** What a draw costs apart from its triangles, in indices. */
+const DRAW = 500;
 
 export interface Pixels {
   data: Uint8Array | Float32Array;
   size: Size;
+}
+
+/** Each band draws the meshes again, so only a few of them get any. A mean gets none: cut short, it would be lost. */
+function bands({ frame, bands = 1 }: Shot, pass: Pass, { list }: Step): number {
+  if (bands === 1 || pass.repeat) return 1;
+  const draws = list ? frame.lists[list] : [];
+  const indices = draws.reduce((sum, name) => sum + DRAW + frame.geometries[frame.draws[name].geometry].count, 0);
+  return Math.max(1, Math.min(bands, Math.floor(SLICE / indices)));
 }
 
 /** Draws one widget's textures on demand, running only the passes whose inputs have changed. */
@@ -122,12 +132,20 @@ export class Executor {
     gl.blendFunc(gl.CONSTANT_ALPHA, gl.ONE_MINUS_CONSTANT_ALPHA);
     for (const step of graph.steps(pass)) {
       const [x, y, width, height] = step.viewport ?? [0, 0, ...target.size];
+      const band = Math.ceil(height / bands(graph.shot, pass, step));
       gl.viewport(x, y, width, height);
       if (step.maskColor) gl.colorMask(false, false, false, false);
+      this.toggle(gl.SCISSOR_TEST, band < height);
       try {
-        yield* this.step(graph.shot, step, graph.uniforms(step, sample), [width, height]);
+        for (let row = 0; row < height; row += band) {
+          if (row) yield;
+          gl.scissor(x, y + row, width, band);
+          yield* this.step(graph.shot, step, graph.uniforms(step, sample), [width, height]);
+        }
       } finally {
-        gl.colorMask(true, true, true, true); // The mask is global: it would blank every other widget.
+        // These are global: they would blank every other widget.
+        gl.colorMask(true, true, true, true);
+        gl.disable(gl.SCISSOR_TEST);
       }
     }
     if (check) {
@@ -186,7 +204,7 @@ export class Executor {
         for (let first = start; first < end; first += SLICE) {
           const count = Math.min(SLICE, end - first);
           gl.drawElements(constant(gl, geometry.mode), count, gl.UNSIGNED_INT, 4 * first);
-          queued += count;
+          queued += DRAW + count;
           if (queued < SLICE) continue;
           queued = 0;
           yield;

@@ -7,6 +7,8 @@ export interface Shot {
   size: Size;
   /** The uniforms that the browser owns: camera and clock. */
   uniforms: Uniforms;
+  /** Steps are drawn in up to this many bands, so that idle work can stop between them. */
+  bands?: number;
 }
 
 const identities = new WeakMap<object, number>();

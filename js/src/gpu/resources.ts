@@ -81,10 +81,12 @@ export class Resources {
     return this.vertexArrays.get(geometry, () => {
       const vertexArray = gl.createVertexArray();
       gl.bindVertexArray(vertexArray);
-      for (const [name, { array, size, type }] of Object.entries(geometry.attributes)) {
+      for (const [name, attribute] of Object.entries(geometry.attributes)) {
+        const { array, size, type } = attribute;
         bind(this.vertexBuffers, frame.arrays[array], gl.ARRAY_BUFFER, () => frame.arrays[array]);
         gl.enableVertexAttribArray(frame.locations[name]);
         gl.vertexAttribPointer(frame.locations[name], size, constant(gl, type), true, 0, 0);
+        if (attribute.constant) gl.vertexAttribDivisor(frame.locations[name], 1);
       }
       bind(this.indexBuffers, geometry, gl.ELEMENT_ARRAY_BUFFER, () => indicesOf(frame, geometry));
       return vertexArray;

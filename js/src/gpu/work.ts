@@ -17,12 +17,15 @@ export function complete<T>(work: Work<T>): T {
 /** Feeds the GPU in small batches, so that the page stays responsive. Idle work gives up when the GPU is wanted. */
 export async function paced<T>(gpu: Gpu, work: Work<T | undefined>, idle: boolean): Promise<T | undefined> {
   let step: IteratorResult<void, T | undefined> | undefined;
-  for (let slices = 1; !(idle && gpu.wanted); ) {
+  for (let slices = 1, quickest = Infinity; !(idle && gpu.wanted); ) {
     if (step?.done) return step.value;
     const start = performance.now();
     for (let slice = 0; slice < slices && !step?.done; slice++) step = work.next();
     await gpu.finished(idle);
-    slices = performance.now() - start < (idle ? IDLE_BATCH : BATCH) ? slices + 1 : Math.ceil(slices / 2);
+    const taken = performance.now() - start;
+    // Some browsers take a whole frame to say that any batch is done. Only time beyond that is the batch's.
+    quickest = Math.min(quickest, taken);
+    slices = taken < Math.max(idle ? IDLE_BATCH : BATCH, 1.3 * quickest) ? slices + 1 : Math.ceil(slices / 2);
   }
   work.return(undefined);
   return undefined;

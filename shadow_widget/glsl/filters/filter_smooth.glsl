@@ -7,11 +7,11 @@ float filtered(Receiver receiver) {
   // The weights form a tent, three texels wide.
   vec3 across = 1.5 - abs(vec3(-1, 0, 1) - offset.x);
   vec2 totals = 2.5 - abs(offset);
-  float lit = 0.0;
-  for (float row = -1.0; row <= 1.0; row++) {
+  float lit = 0.0, row = -1.0;
+  do {  // A software GPU runs the body of a for loop once more, with nothing to show for it.
     vec2 centre = middle + vec2(0, row);
     vec3 taps = vec3(tap(receiver, centre - right), tap(receiver, centre), tap(receiver, centre + right));
     lit += (1.5 - abs(row - offset.y)) * dot(across, taps);
-  }
+  } while (++row <= 1.0);
   return lit / (totals.x * totals.y);
 }

@@ -2,7 +2,7 @@
 in vec3 v_position;
 
 uniform vec3 u_color;
-uniform vec3 u_eye, u_up, u_ground_middle;
+uniform vec3 u_eye, u_ground_middle;
 uniform sampler2D u_positions;
 
 out vec4 color;
@@ -12,8 +12,8 @@ void main() {
   vec4 surface = texelFetch(u_positions, ivec2(gl_FragCoord), 0);
   if (surface.w > 0.0 && distance(v_position, u_eye) > 1.005 * distance(surface.xyz, u_eye)) discard;
 #elif GROUND
-  float eye_height = dot(u_eye - u_ground_middle, u_up);
-  if (eye_height > 0.0 && dot(v_position - u_ground_middle, u_up) < -0.005 * eye_height) discard;
+  float eye_height = (u_eye - u_ground_middle)[UP];
+  if (eye_height > 0.0 && (v_position - u_ground_middle)[UP] < -0.005 * eye_height) discard;
 #endif
   color = vec4(u_color, 1);
 }

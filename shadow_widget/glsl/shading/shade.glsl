@@ -2,7 +2,6 @@
 #include "surface"
 #include "cone"
 
-uniform vec3 u_up;
 uniform vec4 u_background;
 uniform int u_ground_id;
 uniform vec3 u_ground_middle;
@@ -44,7 +43,7 @@ vec4 shade(Surface surface, vec3 base, vec4 visible) {
 
   // Brighter from above and from the camera, so that shapes can still be read in the shade. The ground is matt.
   float shiny = GROUND == 1 && surface.id == u_ground_id ? 0.0 : 1.0;
-  vec3 ambient = u_ambient * (SKY.x + dot(surface.normal, SKY.y * u_up + SKY.z * shiny * to_eye));
+  vec3 ambient = u_ambient * (SKY.x + SKY.y * surface.normal[UP] + SKY.z * shiny * dot(surface.normal, to_eye));
   vec4 color = vec4(sqrt(min(base * base * (ambient + direct) + shiny * gloss, 1.0)), 1);
 
 #if GROUND

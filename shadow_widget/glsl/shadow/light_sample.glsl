@@ -24,10 +24,14 @@ vec3 sheared_normal(vec3 normal) {
   return normal;
 }
 
-// In texture coordinates.
+// One texel, as a share of a map.
+float texel_step() {
+  return 1.0 / float(u_map_size);
+}
+
 vec2 map_shift() {
 #if REFINING
-  return texel_shift() / float(u_map_size);
+  return texel_shift() * texel_step();
 #else
   return vec2(0);
 #endif

@@ -2,14 +2,13 @@
 #include "receiver"
 
 uniform sampler2D u_shadow_map;
-uniform vec2 u_texel_step;  // One texel, in that texture's coordinates.
 
 vec2 address(int map, vec2 texel) {
 #if MAPS > 1
   float size = float(u_map_size);
-  texel = vec2(map % MAP_COLUMNS, map / MAP_COLUMNS) * size + clamp(texel, 0.5, size - 0.5);
+  texel = (vec2(map % MAP_COLUMNS, map / MAP_COLUMNS) * size + clamp(texel, 0.5, size - 0.5)) / vec2(MAP_COLUMNS, MAP_ROWS);
 #endif
-  return texel * u_texel_step;
+  return texel * texel_step();
 }
 
 float stored_depth(int map, vec2 texel) {

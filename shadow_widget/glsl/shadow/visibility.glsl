@@ -23,6 +23,6 @@ float visibility(Surface surface) {
   } while (++map < MAPS && left > 0.0);
 #endif
   // The maps are fitted to what stands on a slab, so they may miss the side of it that is turned away.
-  if (surface.shadows == SLAB && receiver.facing < 0.0 && MAPS < 6) lit = 0.0;
-  return u_casts && surface.shadows != UNSHADOWED ? lit : 1.0;
+  lit = mix(lit, 0.0, surface.shadows == SLAB && receiver.facing < 0.0 && MAPS < 6);
+  return mix(1.0, lit, u_casts && surface.shadows != UNSHADOWED);
 }
