@@ -1,14 +1,17 @@
 """From a user's action to a finished frame, in real JupyterLab, taking turns with pythreejs."""
 
 import tempfile
+import time
 from contextlib import closing
 from functools import partial
 
 import numpy as np
 
-from tests.support.jupyter import ROOT, Notebook, Server
+from tests.support.jupyter import READY, ROOT, Server
 
-from .common import STOPWATCH, browser, compared, heading, row
+from .common import STOPWATCH, compared, heading, row
+from .notebook_scenes import arrays
+from .tab import fresh_tab
 
 SLIDERS = ("Slider moves the light", "Slider moves the camera", "Slider changes the bias", "Slider changes a colour")
 FIRST, DRAG = "Run cell to first frame, cold page", "Drag moves the camera"
@@ -28,6 +31,7 @@ SCENES = {
 }
 MODULES = {"Ours": "shadow_widget", "Theirs": "pythreejs", "Least": "anywidget"}
 STEPS = 7
+RUN = "jupyterapp.commands.execute('notebook:run-cell')"
 
 
 def session(server, scene, library, actions):
@@ -35,55 +39,57 @@ def session(server, scene, library, actions):
     setup = f"import {MODULES[library]}; from benchmarks.notebook_scenes import *; meshes = arrays({scene!r})"
     setup += "; meshes = Theirs.prepare(meshes)" * (library == "Theirs")
     name = server.write(setup, f"it = {library}(meshes); it.widget", "it.sliders()")
-    with browser() as launched, closing(Notebook(server, launched, name)) as notebook:
-        page = notebook.page
-        page.evaluate(STOPWATCH)
-        notebook.run(0)
-        triangles = notebook.value("sum(len(mesh[1]) for mesh in meshes)")
-        page.evaluate("panel.content.activeCellIndex = 1")
-        page.wait_for_timeout(1000)
-        run = "triangles => timeToFrame(() => jupyterapp.commands.execute('notebook:run-cell'), triangles)"
-        times = {FIRST: page.evaluate(run, 2 * triangles)}  # Once for the map and once for the picture.
-        if len(actions) == 1:
-            return times
-        notebook.run(2)
-        page.wait_for_selector(".noUi-handle")
-        page.wait_for_timeout(4000 if scene == "large" else 1000)
+    triangles = sum(len(faces) for _, faces in arrays(scene))
+    with fresh_tab() as tab:
+        tab.send("Page.navigate", url=server.address(name))
+        tab.wait_for(READY)
+        tab.evaluate(f"({STOPWATCH})()")
+        assert tab.evaluate(f"{choose(0)}; {RUN}")
+        tab.evaluate(choose(1))
+        time.sleep(1)
+        # Once for the map and once for the picture.
+        times = {FIRST: tab.evaluate(f"timeToFrame(() => {RUN}, {2 * triangles})")}
+        if len(actions) > 1:
+            assert tab.evaluate(f"{choose(2)}; {RUN}")
+            tab.wait_for("document.querySelector('.noUi-handle')")
+            time.sleep(4 if scene == "large" else 1)
         for index, label in enumerate(SLIDERS):
             if label in actions:
-                times[label] = steps(page, partial(page.evaluate, "index => timeToFrame(() => nudge(index))", index))
+                times[label] = steps(partial(tab.evaluate, f"timeToFrame(() => nudge({index}))"))
         if DRAG in actions:
-            times[DRAG] = drag(page)
-        return times
+            times[DRAG] = drag(tab)
+    server.stop_kernel(name)
+    return times
 
 
-def steps(page, step):
+def choose(cell):
+    return f"panel.content.activeCellIndex = {cell}"
+
+
+def steps(step):
     """The median. Steps come at uneven times, some while our picture is being refined. The first warms up."""
     times = []
-    for pause in np.linspace(100, 700, STEPS + 1):
+    for pause in np.linspace(0.1, 0.7, STEPS + 1):
         times.append(step())
-        page.wait_for_timeout(pause)
+        time.sleep(pause)
     return np.median(times[1:])
 
 
-def drag(page):
-    box = page.locator(".jp-OutputArea canvas, .jp-OutputArea img").first.bounding_box()
+def drag(tab):
+    box = tab.evaluate("document.querySelector('.jp-OutputArea :is(canvas, img)').getBoundingClientRect().toJSON()")
     x, y = box["x"] + 200, box["y"] + 300
-    page.mouse.move(x, y)
-    page.mouse.down()
+    tab.mouse("mousePressed", x, y)
 
     def step():
         nonlocal x
         x += 8
-        page.evaluate("""() => { window.dragged = new Promise((resolve) =>
-            addEventListener("pointermove", () => resolve(timeToFrame(() => {}, 1)), { once: true, capture: true }));
-        }""")
-        page.mouse.move(x, y)
-        return page.evaluate("dragged")
+        tab.evaluate("""void (window.dragged = new Promise((resolve) =>
+            addEventListener("pointermove", () => resolve(timeToFrame(() => {}, 1)), { once: true, capture: true })))
+        """)
+        tab.mouse("mouseMoved", x, y)
+        return tab.evaluate("dragged")
 
-    median = steps(page, step)
-    page.mouse.up()
-    return median
+    return steps(step)
 
 
 def main(scenes=TARGETS):

@@ -7,6 +7,7 @@ from pathlib import Path
 # A software GPU, so that every machine draws the same pixels.
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+VIEWPORT = {"width": 1400, "height": 1000}
 SPY = Path(__file__).with_name("spy.js")
 
 
@@ -21,7 +22,7 @@ def launch(playwright, *flags):
 
 def new_page(browser, **options):
     """A page with ``window.spy``, and ``page.problems``, which gathers uncaught errors and WebGL's complaints."""
-    page = browser.new_context(**{"viewport": {"width": 1400, "height": 1000}, **options}).new_page()
+    page = browser.new_context(**{"viewport": VIEWPORT, **options}).new_page()
     page.add_init_script(path=SPY)
     page.problems = []
     page.on("pageerror", lambda error: page.problems.append(str(error)))

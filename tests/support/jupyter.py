@@ -21,14 +21,28 @@ SETTINGS = {
 }
 
 
+#: True once the notebook's kernel is idle. It also gives the notebook's panel a name.
+READY = """(() => {
+    window.panel = window.jupyterapp?.shell.currentWidget;
+    const kernel = panel?.sessionContext?.session?.kernel;
+    return kernel?.connectionStatus === "connected" && kernel.status === "idle"
+        && !document.querySelector("#jupyterlab-splash");
+})()"""
+LAB = "lab/workspaces/{name}/tree/{path}"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 class Server:
     """``command`` starts any host that takes --port. Nothing of the user's own configuration is read."""
 
     def __init__(self, folder, command=None, python=sys.executable, environment=()):
         self.folder, self.token = Path(folder), secrets.token_hex(16)
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
+        port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         home = self.folder / ".home"
         for name, values in SETTINGS.items():
@@ -73,6 +87,14 @@ class Server:
         nbformat.write(notebook, self.folder / name)
         return name
 
+    def address(self, name, route=LAB):
+        return f"{self.url}/{route.format(name=secrets.token_hex(4), path=name)}?token={self.token}"
+
+    def stop_kernel(self, name):
+        for session in self.api("sessions"):
+            if session["path"] == name:
+                self.api(f"sessions/{session['id']}", "DELETE")
+
     def close(self):
         self._process.terminate()
         self._process.wait(30)
@@ -89,22 +111,14 @@ JUPYTER_FLAGS = [
 
 
 class Notebook:
-    def __init__(self, server, browser, name, route="lab/workspaces/{name}/tree/{path}", **page_options):
+    def __init__(self, server, browser, name, route=LAB, **page_options):
         self.server, self.name = server, name
         self.page = chromium.new_page(browser, **page_options)
-        self.page.goto(f"{server.url}/{route.format(name=secrets.token_hex(4), path=name)}?token={server.token}")
+        self.page.goto(server.address(name, route))
         self.wait_until_ready()
 
     def wait_until_ready(self):
-        self.page.wait_for_function(
-            """() => {
-                window.panel = window.jupyterapp?.shell.currentWidget;
-                const kernel = panel?.sessionContext?.session?.kernel;
-                return kernel?.connectionStatus === "connected" && kernel.status === "idle";
-            }""",
-            timeout=90_000,
-        )
-        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+        self.page.wait_for_function(READY, timeout=90_000)
 
     def command(self, name, **arguments):
         self._await("([name, given]) => jupyterapp.commands.execute(name, given).then(() => null)", [name, arguments])
@@ -152,6 +166,4 @@ class Notebook:
 
     def close(self):
         self.page.context.close()
-        for session in self.server.api("sessions"):
-            if session["path"] == self.name:
-                self.server.api(f"sessions/{session['id']}", "DELETE")
+        self.server.stop_kernel(self.name)
