@@ -44,7 +44,8 @@ def fit_cascades(beam: Beam, stage: Stage, whole: Frustum, sight: Sight) -> tupl
         x, y, _ = transform_points(to_window, sight.position + middle * ahead)
         left, right = _snap(x, radius, whole.window[:2], beam.map_size)
         bottom, top = _snap(y, radius, whole.window[2:], beam.map_size)
-        cascades.append(replace(whole, window=(left, right, bottom, top)))
+        window = (left, right, bottom, top)
+        cascades.append(replace(whole, window=window, empty=whole.empty or window == whole.window))
     return (*cascades, whole)
 
 

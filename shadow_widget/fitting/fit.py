@@ -78,7 +78,8 @@ class ShadowFit:
         margin = self.beam.margin
         if self.beam.all_round:
             return [(margin, margin)] * 6
-        return [(margin, margin + BLEND)] * (len(self.maps) - 1) + [(0.0, 0.0)]
+        never = (1.0, 2.0)
+        return [never if cascade.empty else (margin, margin + BLEND) for cascade in self.maps[:-1]] + [(0.0, 0.0)]
 
     @property
     def sway(self) -> Array:

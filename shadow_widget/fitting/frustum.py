@@ -21,8 +21,10 @@ class Frustum:
     far: float
     #: Degrees that the window is turned about the light's axis, to hug the casters.
     roll: float = 0.0
-    #: No caster is inside, so the map need not be drawn.
+    #: The map need not be drawn: no caster is inside, or it is a cascade that would repeat the last one.
     empty: bool = False
+    #: The near plane may cut through a caster.
+    cutting: bool = True
 
     @property
     def width(self) -> float:

@@ -47,8 +47,8 @@ def fit_window(beam: Beam, stage: Stage, view: Array, focus: float, roll: bool =
         *((y - half_y, y + half_y) if half_height is None else (-half_height, half_height)),
     )
     left, right, bottom, top = map(float, window)
-    near, far = _planes(beam, stage, sets, extent, math.hypot(max(-left, right), max(-bottom, top)))
-    return Frustum(view, beam.perspective, (left, right, bottom, top), near, far, float(_ROLLS[best]), empty)
+    near, far, cutting = _planes(beam, stage, sets, extent, math.hypot(max(-left, right), max(-bottom, top)))
+    return Frustum(view, beam.perspective, (left, right, bottom, top), near, far, float(_ROLLS[best]), empty, cutting)
 
 
 def _given_window(beam: Beam) -> tuple[float | None, float | None]:
@@ -83,22 +83,24 @@ def _outside(points: Array, limit: float) -> bool:
     return bool((points[:, :2] > reach).all(0).any() or (points[:, :2] < -reach).all(0).any())
 
 
-def _planes(beam: Beam, stage: Stage, sets: list[Array], extent: Array, corner: float) -> tuple[float, float]:
-    """Near from the casters, and far from whatever they might shadow."""
+def _planes(beam: Beam, stage: Stage, sets: list[Array], extent: Array, corner: float) -> tuple[float, float, bool]:
+    """Near from the casters, far from whatever they might shadow, and whether near may cut a caster all the same."""
     casters, above_floor, _ = (-points[:, 2] if len(points) else -extent[:, 2] for points in sets)
     near, far = float(casters.min()), float(-extent[:, 2].min())
     if not beam.perspective:
         slack = 0.01 * stage.radius
         near = near - slack if beam.near is None else beam.near
         far = max(far, near) + slack if beam.far is None else beam.far
-        return (near if near < far else far - slack), far
+        return (near if near < far else far - slack), far, beam.near is not None
 
     # Where casters reach round behind the light, the nearest of their boxes bounds how close they come in view.
     gaps = np.maximum(stage.caster_boxes[:, 0] - beam.position, beam.position - stage.caster_boxes[:, 1])
     if len(gaps):
-        near = max(near, float(np.linalg.norm(np.maximum(gaps, 0), axis=1).min()) / math.hypot(1, corner))
+        gap = float(np.linalg.norm(np.maximum(gaps, 0), axis=1).min()) - beam.spread
+        near = max(near, gap / math.hypot(1, corner))
     wander = beam.spread if beam.all_round else 0
     least = _NEAREST * (float(min(np.abs(casters).max(), np.abs(above_floor).max())) or stage.radius)
-    near = max(0.98 * near - wander, least) if beam.near is None else beam.near
+    clear = 0.98 * near - wander
+    near = max(clear, least) if beam.near is None else beam.near
     far = max(1.02 * far + wander, 2 * near) if beam.far is None else beam.far
-    return (near if near < far else far / 100), far
+    return (near if near < far else far / 100), far, near > clear

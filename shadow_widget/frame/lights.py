@@ -36,16 +36,16 @@ def layout(name: str, light: Light, fit: ShadowFit) -> LightLayout:
     )
 
 
-def _viewer(fit: ShadowFit, frustum: Frustum, stage: Stage) -> list[float]:
-    """A sphere that holds every place that the light looks from, its near plane included."""
+def _viewer(fit: ShadowFit, frustum: Frustum, stage: Stage, cutting: bool) -> list[float]:
+    """A sphere that holds every place that the light looks from, and its near plane if that may cut a solid open."""
     beam = fit.beam
     if beam.perspective:
         centre = np.array(beam.position)
-        radius = frustum.near * math.hypot(1, *[max(map(abs, frustum.window))] * 2) + beam.spread
-    else:  # Parallel rays come from far away, but a near plane that the user has set may cut through anything.
+        radius = cutting * frustum.near * math.hypot(1, *[max(map(abs, frustum.window))] * 2) + beam.spread
+    else:  # Parallel rays come from far away.
         away = _FAR_AWAY * stage.reach
         centre = stage.centre + away * frustum.view_matrix[2, :3]
-        radius = away * beam.spread + stage.reach if beam.near is None else 2 * away
+        radius = 2 * away if frustum.cutting else away * beam.spread + stage.reach
     return floats([*transform_points(stage.gpu_from_world, centre), radius / stage.unit])
 
 
@@ -74,8 +74,8 @@ def shadow_uniforms(name: str, light: Light, fit: ShadowFit, stage: Stage) -> di
             fit.sway @ stage.world_from_gpu / (1 if beam.perspective else stage.unit)
         ).tolist()
     for index, frustum in enumerate(fit.maps):
-        matrix = columns(clip_matrix(frustum, stage))
-        groups[f"{name} map {index}"] = {"u_light_matrix": matrix, "u_light_viewer": _viewer(fit, frustum, stage)}
+        matrix, viewer = columns(clip_matrix(frustum, stage)), _viewer(fit, frustum, stage, frustum.cutting)
+        groups[f"{name} map {index}"] = {"u_light_matrix": matrix, "u_light_viewer": viewer}
     return groups
 
 
@@ -111,7 +111,7 @@ def eye_uniforms(fit: ShadowFit, stage: Stage, aspect: float) -> Entry:
     frustum = fit.main
     wider = aspect * frustum.height / frustum.width
     squeeze = scale((0.94 / max(wider, 1), 0.94 * min(wider, 1), 1))
-    viewer = _viewer(fit, frustum, stage)
+    viewer = _viewer(fit, frustum, stage, cutting=True)  # It sees more than the casters in the window.
     return {
         "u_view": columns(np.eye(4)),
         "u_projection": columns(squeeze @ clip_matrix(frustum, stage)),

@@ -50,6 +50,26 @@ def test_the_far_side_of_a_solid(bridge, light):
 
 
 @pytest.mark.parametrize(
+    ("light", "least", "most"),
+    [
+        (lambda: sw.SpotLight(position=(0, 4, 1)), 0.3, 0.7),
+        (lambda: sw.PointLight(position=(0, 4, 0)), 0.3, 0.7),
+        (lambda: sw.DirectionalLight(cascades=4), 0.3, 0.7),
+        (lambda: sw.SpotLight(position=(0, 4, 1), near=4), 0.9, 1),  # Its near plane cuts the ball open.
+        (lambda: sw.SpotLight(position=(0, 0.1, 0), target=(0, -1, 0), field_of_view=120), 0.15, 1),  # Inside it.
+    ],
+)
+def test_every_light_draws_a_solid_s_near_side_once_and_loses_no_shadow(bridge, light, least, most):
+    ball, camera = sw.Mesh.sphere(around=200, down=100), sw.Camera(position=(0, 20, 30))
+    w = sw.ShadowWidget(ball, lights=[light()], camera=camera, refine=False, **SMALL)
+    w.light.map_size = 64
+    depths = bridge.read(w, "shadow_map")
+    assert least < bridge.page.evaluate("spy.indices") / ball.faces.size <= most
+    assert (depths < 1).sum() > 1000
+    assert (np.abs(depths - w.compute("shadow_map")) > 0.01).sum() < 20
+
+
+@pytest.mark.parametrize(
     "light",
     [
         lambda: sw.DirectionalLight(position=(8, 3, 2), cascades=4, map_size=64),
