@@ -13,7 +13,7 @@ from ..geometry.shape import Shape
 from ..matrices import Array
 from ..memo import Memo
 from . import paint
-from .settings import Settings
+from .settings import Derived, Settings
 from .traits import Color, Colors, ColorValue, Image, Number, Rows, Scale, Triple, Values, refusal
 
 _PER_VERTEX = ("normals", "uv", "vertex_colors", "vertex_values")
@@ -105,9 +105,10 @@ class Mesh(Settings):
 
     @observe("vertices")
     def _drop_outdated(self, change: Any) -> None:
-        with self.hold_trait_notifications():
-            for name in self._outdated(self.vertices):
-                setattr(self, name, None)
+        if outdated := self._outdated(self.vertices):
+            with self.hold_trait_notifications():
+                for name in outdated:
+                    setattr(self, name, None)
 
     @observe("vertex_values", "face_values", "vertex_colors", "face_colors")
     def _replace_other_kind(self, change: Any) -> None:
@@ -131,7 +132,7 @@ class Mesh(Settings):
         """The inverse transpose of ``model_matrix``."""
         return matrices.normal_matrix(self.model_matrix)
 
-    @property
+    @Derived
     def _placed(self) -> Body:
         vertices, faces = self.vertices, self.faces
         shape = self._shape.get((vertices, faces), lambda: Shape.of(vertices, faces))
@@ -140,7 +141,7 @@ class Mesh(Settings):
             lambda: Body(shape, self.model_matrix @ shape.matrix, self.cast_shadow, self.receive_shadow),
         )
 
-    @property
+    @Derived
     def _painted(self) -> paint.Paint:
         inputs = tuple(getattr(self, name) for name in paint.INPUTS)
         return self._paint.get(inputs, lambda: paint.mix(*inputs))

@@ -200,3 +200,14 @@ def test_public_names_are_documented():
             if not name.startswith("_") and not hasattr(ipywidgets.DOMWidget, name):
                 assert member.__doc__ and name in manual, name
     assert all(getattr(sw, name).__doc__ for name in sw.__all__)
+
+
+@pytest.mark.parametrize("fail", [lambda mesh: 1 / 0, lambda mesh: setattr(mesh, "uv", np.zeros((3, 2)))])
+def test_changes_that_are_put_back_leave_nothing_in_a_cache(fail):
+    w = sw.ShadowWidget(cube := sw.Mesh.cube(), lights=[sw.DirectionalLight(position=(0, 9, 0.1))], ground=False)
+    with pytest.raises((ZeroDivisionError, TraitError)), cube.hold_trait_notifications():
+        cube.position = (50, 0, 0)
+        assert w.is_lit([(0, -2, 0)])[0]
+        fail(cube)
+    assert cube.position == (0, 0, 0)
+    assert not w.is_lit([(0, -2, 0)])[0]

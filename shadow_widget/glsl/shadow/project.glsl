@@ -21,9 +21,9 @@ float coverage(int map, vec4 projected) {
 
 // The first map that covers a point, or MAPS.
 int first_map(vec3 position) {
-  int found = MAPS;
-  for (int map = MAPS - 1; map >= 0; map--) {
-    if (coverage(map, project(map, position)) > 0.0) found = map;
-  }
-  return found;
+  int map = 0;
+  do {
+    if (coverage(map, project(map, position)) > 0.0) break;
+  } while (++map < MAPS);
+  return map;
 }
