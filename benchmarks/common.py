@@ -57,6 +57,15 @@ def scanned(vertices, faces):
     return vertices[places], np.argsort(places)[faces[order]]
 
 
+def hills(triangles):
+    """An open sheet, 8 wide, of about this many triangles. Either side of it may be seen, so none can be culled."""
+    side = round((triangles / 2) ** 0.5) + 1
+    x, z = np.meshgrid(*[np.linspace(-4, 4, side)] * 2)
+    corners = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
+    faces = (corners + np.array([0, side, 1, 1, side, side + 1])).reshape(-1, 3)
+    return np.stack([x, 0.7 + 0.5 * np.sin(2 * x) * np.cos(1.5 * z), z], -1).reshape(-1, 3), faces
+
+
 def bumpy_ball(triangles, seed=0):
     """A closed, lumpy ball of radius about 1 and about this many triangles, as plain arrays."""
     down = round((triangles / 4) ** 0.5)

@@ -5,7 +5,7 @@ import numpy as np
 
 from tests.support.scenes import box, ground, tutorial
 
-from .common import bumpy_ball, scanned
+from .common import bumpy_ball, hills, scanned
 
 LIGHT, EYE = (4.0, 8.0, 7.0), (6.0, 5.0, 9.0)
 
@@ -18,9 +18,9 @@ def arrays(name):
     if name == "many":
         places = np.random.default_rng(0).uniform((-4, 0.1, -4), (4, 3, 4), (1999, 3))
         return [ground(20), *(box((0.12, 0.12, 0.12), place) for place in places)]
-    vertices, faces = bumpy_ball(1_000_000)
     if name == "scan":
-        vertices, faces = scanned(vertices, faces)
+        return [ground(20), scanned(*hills(1_000_000))]
+    vertices, faces = bumpy_ball(1_000_000)
     return [ground(20), (2 * vertices + (0, 2.3, 0), faces)]
 
 

@@ -19,14 +19,14 @@ FIRST, DRAG = "Run cell to first frame, cold page", "Drag moves the camera"
 TARGETS = {
     "small": {FIRST: 0.6, DRAG: 1.2, **dict.fromkeys(SLIDERS, 1.2)},
     "large": {FIRST: 0.8, DRAG: 0.5, **dict(zip(SLIDERS, (0.5, 0.5, 0.15, 0.15), strict=True))},
-    "scan": {FIRST: 0.8},
+    "scan": {FIRST: 0.8, **dict.fromkeys(SLIDERS[:2], 0.5)},
     "many": {FIRST: 0.25},
 }
 #: Each scene's label, and its number of rounds.
 SCENES = {
     "small": ("Small", 5),
-    "large": ("1M triangles", 5),
-    "scan": ("1M, irregular", 5),
+    "large": ("1M, a solid", 5),
+    "scan": ("1M, a scanned sheet", 3),
     "many": ("2,000 meshes", 1),
 }
 MODULES = {"Ours": "shadow_widget", "Theirs": "pythreejs", "Least": "anywidget"}
@@ -52,7 +52,7 @@ def session(server, scene, library, actions):
         if len(actions) > 1:
             assert tab.evaluate(f"{choose(2)}; {RUN}")
             tab.wait_for("document.querySelector('.noUi-handle')")
-            time.sleep(4 if scene == "large" else 1)
+            time.sleep(4 if triangles > 100_000 else 1)
         for index, label in enumerate(SLIDERS):
             if label in actions:
                 times[label] = steps(partial(tab.evaluate, f"timeToFrame(() => nudge({index}))"))
