@@ -12,7 +12,7 @@ from traitlets import Dict, Unicode, default
 
 from ..matrices import Array
 from .patch import difference
-from .readback import Request, check_reachable, likely_headless
+from .readback import Request, check_reachable, let_awaiting_cells_end, likely_headless
 from .throttle import THROTTLE
 
 Message = dict[str, Any]
@@ -40,6 +40,7 @@ class Connection(AnyWidget):
         self._holds = 0
         super().__init__(**settings)
         self.on_msg(self._receive)
+        let_awaiting_cells_end()
 
     @default("_esm")
     def _default_esm(self) -> str:

@@ -1,8 +1,10 @@
 """Asking the browser for pixels."""
 
 import sys
+import threading
 import uuid
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -78,6 +80,28 @@ def likely_headless() -> bool:
     """nbconvert and papermill run cells with input() switched off, and notebooks in a browser with it on."""
     kernel = _ipykernel()
     return bool(kernel) and not kernel.get_parent().get("content", {}).get("allow_stdin", True)
+
+
+@cache
+def let_awaiting_cells_end() -> None:
+    """Mends a race in ipykernel 7.4 that our messages set off.
+
+    After a widget's message that comes between two cells, the kernel takes the earlier one to be running again. If
+    the later one awaits anything, its end is then reported under the wrong name, and the notebook waits for ever.
+    """
+    if not (kernel := _ipykernel()) or sys.modules["ipykernel"].version_info[:2] < (7, 4):
+        return
+    running = threading.local()  # Each subshell has a thread.
+
+    def remember(_: object) -> None:
+        running.cell = kernel.get_parent("shell")
+
+    def restore(_: object) -> None:
+        if (cell := vars(running).pop("cell", None)) and cell is not kernel.get_parent("shell"):
+            kernel.set_parent([], cell, "shell")
+
+    kernel.shell.events.register("pre_run_cell", remember)
+    kernel.shell.events.register("post_run_cell", restore)
 
 
 def _ipykernel() -> Any:

@@ -213,3 +213,23 @@ def test_saved_state_reopens_live_with_no_kernel(lab, server):
         changes(notebook, lambda: drag(notebook))
     finally:
         server.set("@jupyter-widgets/jupyterlab-manager/plugin", {})
+
+
+def test_cells_that_await_all_end_although_messages_come_between_them(lab):
+    notebook = lab("import asyncio, time; w = sw.ShadowWidget(width=32, height=24); w")
+    unended = notebook.page.evaluate(
+        """async id => {
+            const { kernel } = panel.sessionContext.session, comm = kernel._comms.get(id);
+            let left = 40;
+            const cells = Array.from({ length: left }, () => {
+                const cell = kernel.requestExecute({ code: "time.sleep(0.02); await asyncio.sleep(0.005)" });
+                return cell.done.then(() => left--);
+            });
+            const chatter = setInterval(() => comm.send({ method: "custom", content: { type: "shown" } }), 4);
+            await Promise.race([Promise.all(cells), new Promise((resolve) => setTimeout(resolve, 30_000))]);
+            clearInterval(chatter);
+            return left;
+        }""",
+        notebook.value("w.model_id"),
+    )
+    assert unended == 0
