@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from shadow_widget.geometry.primitives import sphere
 from tests.support import chromium
 from tests.support.bridge import Bridge
+from tests.support.scenes import sheet
 
 STOPWATCH = f"() => {{ {Path(__file__).with_name('stopwatch.js').read_text()} }}"
 
@@ -60,10 +61,7 @@ def scanned(vertices, faces):
 def hills(triangles):
     """An open sheet, 8 wide, of about this many triangles. Either side of it may be seen, so none can be culled."""
     side = round((triangles / 2) ** 0.5) + 1
-    x, z = np.meshgrid(*[np.linspace(-4, 4, side)] * 2)
-    corners = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
-    faces = (corners + np.array([0, side, 1, 1, side, side + 1])).reshape(-1, 3)
-    return np.stack([x, 0.7 + 0.5 * np.sin(2 * x) * np.cos(1.5 * z), z], -1).reshape(-1, 3), faces
+    return sheet(4, side, lambda x, z: 0.7 + 0.5 * np.sin(2 * x) * np.cos(1.5 * z))
 
 
 def bumpy_ball(triangles, seed=0):

@@ -3,7 +3,7 @@
 import tempfile
 import time
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -26,7 +26,7 @@ TARGETS = {
 SCENES = {
     "small": ("Small", 5),
     "large": ("1M, a solid", 5),
-    "scan": ("1M, a scanned sheet", 3),
+    "scan": ("1M, an irregular sheet", 3),
     "many": ("2,000 meshes", 1),
 }
 MODULES = {"Ours": "shadow_widget", "Theirs": "pythreejs", "Least": "anywidget"}
@@ -39,7 +39,7 @@ def session(server, scene, library, actions):
     setup = f"import {MODULES[library]}; from benchmarks.notebook_scenes import *; meshes = arrays({scene!r})"
     setup += "; meshes = Theirs.prepare(meshes)" * (library == "Theirs")
     name = server.write(setup, f"it = {library}(meshes); it.widget", "it.sliders()")
-    triangles = sum(len(faces) for _, faces in arrays(scene))
+    triangles = triangles_in(scene)
     with fresh_tab() as tab:
         tab.send("Page.navigate", url=server.address(name))
         tab.wait_for(READY)
@@ -60,6 +60,11 @@ def session(server, scene, library, actions):
             times[DRAG] = drag(tab)
     server.stop_kernel(name)
     return times
+
+
+@cache
+def triangles_in(scene):
+    return sum(len(faces) for _, faces in arrays(scene))
 
 
 def choose(cell):

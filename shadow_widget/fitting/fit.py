@@ -78,7 +78,7 @@ class ShadowFit:
         margin = self.beam.margin
         if self.beam.all_round:
             return [(margin, margin)] * 6
-        never = (1.0, 2.0)
+        never = (1.0, 2.0)  # No point is that far from every edge.
         return [never if cascade.empty else (margin, margin + BLEND) for cascade in self.maps[:-1]] + [(0.0, 0.0)]
 
     @property

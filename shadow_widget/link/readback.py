@@ -69,9 +69,9 @@ def check_reachable(comm: Any) -> None:
         raise BrowserError(f"There is no browser to read from outside a notebook. {_USE_COMPUTE}")
     if sys.platform == "emscripten":
         raise BrowserError("JupyterLite holds the browser's reply back until the cell ends, so it cannot be read.")
-    if _ipykernel() and (ipykernel := sys.modules["ipykernel"]).version_info[:2] < (7, 4):
+    if _ipykernel() and not _takes_messages_during_cells():
         raise BrowserError(
-            f"ipykernel {ipykernel.__version__} holds the browser's reply back until the cell ends. "
+            f"ipykernel {sys.modules['ipykernel'].__version__} holds the browser's reply back until the cell ends. "
             f"Install ipykernel>=7.4 to read from the GPU. {_USE_COMPUTE}"
         )
 
@@ -89,7 +89,7 @@ def let_awaiting_cells_end() -> None:
     After a widget's message that comes between two cells, the kernel takes the earlier one to be running again. If
     the later one awaits anything, its end is then reported under the wrong name, and the notebook waits for ever.
     """
-    if not (kernel := _ipykernel()) or sys.modules["ipykernel"].version_info[:2] < (7, 4):
+    if not (kernel := _ipykernel()) or not _takes_messages_during_cells():
         return
     running = threading.local()  # Each subshell has a thread.
 
@@ -102,6 +102,10 @@ def let_awaiting_cells_end() -> None:
 
     kernel.shell.events.register("pre_run_cell", remember)
     kernel.shell.events.register("post_run_cell", restore)
+
+
+def _takes_messages_during_cells() -> bool:
+    return bool(sys.modules["ipykernel"].version_info[:2] >= (7, 4))
 
 
 def _ipykernel() -> Any:

@@ -13,7 +13,7 @@ from ..geometry.shape import Shape
 from ..matrices import Array
 from ..memo import Memo
 from . import paint
-from .settings import Derived, Settings
+from .settings import Settings
 from .traits import Color, Colors, ColorValue, Image, Number, Rows, Scale, Triple, Values, refusal
 
 _PER_VERTEX = ("normals", "uv", "vertex_colors", "vertex_values")
@@ -60,6 +60,9 @@ class Mesh(Settings):
         self._shape: Memo[Shape] = Memo()
         self._body: Memo[Body] = Memo()
         self._paint: Memo[paint.Paint] = Memo()
+        # Kept until any setting changes, because reading a dozen traits of each of many meshes is slow.
+        self._latest_body: Memo[Body] = Memo()
+        self._latest_paint: Memo[paint.Paint] = Memo()
         super().__init__(vertices=vertices, faces=faces, **settings)
 
     @classmethod
@@ -132,8 +135,11 @@ class Mesh(Settings):
         """The inverse transpose of ``model_matrix``."""
         return matrices.normal_matrix(self.model_matrix)
 
-    @Derived
+    @property
     def _placed(self) -> Body:
+        return self._latest_body.get((self._revision,), self._place)
+
+    def _place(self) -> Body:
         vertices, faces = self.vertices, self.faces
         shape = self._shape.get((vertices, faces), lambda: Shape.of(vertices, faces))
         return self._body.get(
@@ -141,8 +147,11 @@ class Mesh(Settings):
             lambda: Body(shape, self.model_matrix @ shape.matrix, self.cast_shadow, self.receive_shadow),
         )
 
-    @Derived
+    @property
     def _painted(self) -> paint.Paint:
+        return self._latest_paint.get((self._revision,), self._mix)
+
+    def _mix(self) -> paint.Paint:
         inputs = tuple(getattr(self, name) for name in paint.INPUTS)
         return self._paint.get(inputs, lambda: paint.mix(*inputs))
 

@@ -1,15 +1,13 @@
 """The base of every object that holds settings."""
 
 import reprlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from traitlets import HasTraits
-
-T = TypeVar("T")
 
 
 def suggestion(name: str, known: list[str]) -> str:
@@ -83,19 +81,3 @@ class Settings(HasTraits):
             f"{n}={show(v)}" for n, v in values.items() if isinstance(v, np.ndarray) or v != self.trait_defaults(n)
         ]
         return f"{type(self).__name__}({', '.join(chosen)})"
-
-
-class Derived(Generic[T]):
-    """A property that is kept until any setting changes. Reading a dozen traits of each of many meshes is slow."""
-
-    def __init__(self, derive: Callable[[Any], T]) -> None:
-        self._derive, self._slot = derive, f"_kept{derive.__name__}"
-
-    def __get__(self, settings: Settings | None, owner: type) -> T:
-        if settings is None:
-            raise AttributeError(self._slot)  # So that traitlets passes it over.
-        revision, kept = settings._revision, settings.__dict__.get(self._slot)
-        if kept is None or kept[0] is not revision:
-            kept = settings.__dict__[self._slot] = (revision, self._derive(settings))
-        value: T = kept[1]
-        return value

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import shadow_widget as sw
+from tests.support.scenes import sheet
 
 SMALL = {"width": 120, "height": 90}
 
@@ -32,11 +33,7 @@ def share_drawn(bridge, w):
 
 
 def hills():
-    side = 200
-    x, z = np.meshgrid(*[np.linspace(-10, 10, side)] * 2)
-    corner = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
-    faces = (corner + np.array([0, side, 1, 1, side, side + 1])).reshape(-1, 3)
-    return sw.Mesh(np.stack([x, np.sin(2 * x) * np.cos(z), z], -1).reshape(-1, 3), faces, rotation=(0, 30, 0))
+    return sw.Mesh(*sheet(10, 200, lambda x, z: np.sin(2 * x) * np.cos(z)), rotation=(0, 30, 0))
 
 
 @pytest.mark.parametrize("light", [sw.DirectionalLight, sw.SpotLight, sw.PointLight])

@@ -66,6 +66,14 @@ def city(seed: int = 1, blocks: int = 14) -> list[Triangles]:
     return meshes
 
 
+def sheet(half_width: float, side: int, height) -> Triangles:
+    """A square of ``side`` x ``side`` vertices at y = ``height(x, z)``, with its faces in rows."""
+    x, z = np.meshgrid(*[np.linspace(-half_width, half_width, side)] * 2)
+    corners = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
+    faces = (corners + np.array([0, side, 1, 1, side, side + 1])).reshape(-1, 3)
+    return np.stack([x, height(x, z), z], -1).reshape(-1, 3), faces
+
+
 def terrain(n: int = 200) -> list[Triangles]:
     x, z = np.meshgrid(np.linspace(-10, 10, n), np.linspace(-10, 10, n), indexing="ij")
     y = np.sin(0.9 * x) * np.cos(0.7 * z) + 0.35 * np.sin(2.3 * x + 1.7 * z) + 0.1 * np.cos(5 * z - x)

@@ -17,7 +17,7 @@ export interface Pixels {
   size: Size;
 }
 
-/** Each band draws the meshes again, so only a few of them get any. A mean gets none: cut short, it would be lost. */
+/** Each band draws the meshes again, so heavy steps get fewer. A mean stays whole: cut short, it would be lost. */
 function bands({ frame, bands = 1 }: Shot, pass: Pass, { list }: Step): number {
   if (bands === 1 || pass.repeat) return 1;
   const draws = list ? frame.lists[list] : [];

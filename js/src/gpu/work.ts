@@ -23,7 +23,7 @@ export async function paced<T>(gpu: Gpu, work: Work<T | undefined>, idle: boolea
     for (let slice = 0; slice < slices && !step?.done; slice++) step = work.next();
     await gpu.finished(idle);
     const taken = performance.now() - start;
-    // Some browsers take a whole frame to say that any batch is done. Only time beyond that is the batch's.
+    // Some browsers take a whole frame to say that any batch is done. Then batches grow until they add to that.
     quickest = Math.min(quickest, taken);
     slices = taken < Math.max(idle ? IDLE_BATCH : BATCH, 1.3 * quickest) ? slices + 1 : Math.ceil(slices / 2);
   }
