@@ -39,7 +39,7 @@ def session(server, scene, library, actions):
     setup = f"import {MODULES[library]}; from benchmarks.notebook_scenes import *; meshes = arrays({scene!r})"
     setup += "; meshes = Theirs.prepare(meshes)" * (library == "Theirs")
     name = server.write(setup, f"it = {library}(meshes); it.widget", "it.sliders()")
-    triangles = triangles_in(scene)
+    vertices, triangles = size_of(scene)
     with fresh_tab() as tab:
         tab.send("Page.navigate", url=server.address(name))
         tab.wait_for(READY)
@@ -48,7 +48,7 @@ def session(server, scene, library, actions):
         tab.evaluate(choose(1))
         time.sleep(1)
         # Once for the map and once for the picture.
-        times = {FIRST: tab.evaluate(f"timeToFrame(() => {RUN}, {2 * triangles})")}
+        times = {FIRST: tab.evaluate(f"timeToFrame(() => {RUN}, {2 * triangles}, {vertices})")}
         if len(actions) > 1:
             assert tab.evaluate(f"{choose(2)}; {RUN}")
             tab.wait_for("document.querySelector('.noUi-handle')")
@@ -63,8 +63,10 @@ def session(server, scene, library, actions):
 
 
 @cache
-def triangles_in(scene):
-    return sum(len(faces) for _, faces in arrays(scene))
+def size_of(scene):
+    """Its numbers of vertices and of triangles."""
+    meshes = arrays(scene)
+    return sum(len(vertices) for vertices, _ in meshes), sum(len(faces) for _, faces in meshes)
 
 
 def choose(cell):

@@ -1,12 +1,17 @@
 // Times any WebGL library alike. A frame is finished when a task that drew a scene to a canvas has ended
 // and one pixel of that canvas has been read back: gl.finish() proves nothing.
-window.stopwatch = { waiting: undefined, indices: 0, frames: 0, reading: false, stale: false, patience: 300_000 };
+window.stopwatch = { indices: 0, vertexBytes: 0, frames: 0, reading: false, stale: false, patience: 300_000 };
 
 for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
   const bind = prototype.bindFramebuffer;
   prototype.bindFramebuffer = function (target, framebuffer) {
     if (target !== this.READ_FRAMEBUFFER) this.offScreen = !!framebuffer;
     bind.call(this, target, framebuffer);
+  };
+  const upload = prototype.bufferData;
+  prototype.bufferData = function (target, data, ...rest) {
+    if (target === this.ARRAY_BUFFER) stopwatch.vertexBytes += data.byteLength ?? 0;
+    upload.call(this, target, data, ...rest);
   };
   for (const name of ["drawElements", "drawArrays"]) {
     const draw = prototype[name];
@@ -26,14 +31,17 @@ for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
   }
 }
 
-/** Milliseconds from `action` to the first finished frame by which `triangles` have been drawn. */
-window.timeToFrame = (action, triangles = 0) =>
+/**
+ * Milliseconds from `action` to the first finished frame by which `triangles` have been drawn. A library that leaves
+ * out those that colour no pixel never draws so many, so it is enough that the GPU has been given all the `vertices`.
+ */
+window.timeToFrame = (action, triangles = 0, vertices = Infinity) =>
   new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error(`No frame was drawn (${stopwatch.indices} indices)`)), stopwatch.patience);
     const start = performance.now();
-    stopwatch.indices = 0;
+    stopwatch.indices = stopwatch.vertexBytes = 0;
     stopwatch.waiting = () => {
-      if (stopwatch.indices < 3 * triangles) return;
+      if (stopwatch.indices < 3 * triangles && stopwatch.vertexBytes < 12 * vertices) return;
       stopwatch.waiting = undefined;
       resolve(performance.now() - start);
     };

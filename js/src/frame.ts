@@ -8,9 +8,6 @@ export type Constant = keyof WebGL2RenderingContext;
 /** A sampler's value is the name of a texture. */
 export type Uniforms = Table<number | number[] | string>;
 
-/** A run of faces: a box round them, a cone round their normals, and their planes' least height above the origin. */
-export type Cluster = [faces: number, low: Vector, high: Vector, axis: Vector, spread: number, height: number];
-
 export interface Geometry {
   /** A `constant` array holds one value for every vertex. */
   attributes: Table<{ array: string; size: number; type: Constant; constant?: boolean }>;
@@ -20,7 +17,6 @@ export interface Geometry {
   /** The steps are a raw DEFLATE stream. */
   deflated?: boolean;
   count: number;
-  clusters?: Cluster[];
   mode: Constant;
 }
 
@@ -69,6 +65,10 @@ export interface Step {
   viewer?: string;
   /** The uniforms whose product takes the world to clip space. What lies outside that is skipped. */
   clip?: string[];
+  /** Uniforms a and b, if the shader first moves each point p by -a times b·(p, 1). */
+  shear?: [string, string];
+  /** The uniform that holds the part of a pixel by which the shader then shifts everything. */
+  shift?: string;
   maskColor?: boolean;
   viewport?: [x: number, y: number, ...Size];
 }
@@ -142,7 +142,8 @@ export interface Frame {
   sources: Table<string>;
   edits: Table<string>;
   programs: Table<Program>;
-  uniforms: Table<Uniforms>;
+  /** In these groups, a list of lists holds one value for each sample of a repeated pass. */
+  uniforms: Table<Table<Uniforms[string] | number[][]>>;
   draws: Table<Draw>;
   lists: Table<string[]>;
   passes: Table<Pass>;
@@ -163,6 +164,11 @@ export function stepsInUse(frame: Frame, pass: Pass): Step[] {
 
 export function bytesOf({ buffer, byteOffset, byteLength }: DataView): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
+}
+
+/** A copy that can be read as wider numbers. A message's buffers start at any offset. */
+export function aligned(view: DataView): ArrayBuffer {
+  return bytesOf(view).slice().buffer;
 }
 
 /** Applies a JSON merge patch (RFC 7386). What it leaves alone keeps its identity, which the caches rely on. */

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..frame.samples import PLASTIC
 from ..matrices import Array, unit_vectors
 from ..progress import progress
 from ..scene.lights import Light
@@ -50,7 +51,7 @@ class FaceSamples:
         self._faces = faces = np.repeat(np.arange(len(triangles)), self._counts)
         # The plastic number's sequence from each centroid, folded from a square into the triangle.
         rank = np.arange(len(faces)) - (np.cumsum(self._counts) - self._counts)[faces]
-        shares = (1 / 3 + np.outer(rank, (0.7548776662466927, 0.5698402909980532))) % 1
+        shares = (1 / 3 + np.outer(rank, PLASTIC)) % 1
         shares = np.where(shares.sum(1, keepdims=True) > 1, 1 - shares, shares)
         points = a[faces] + shares[:, :1] * (b - a)[faces] + shares[:, 1:] * (c - a)[faces]
         normals = unit_vectors(crosses)[faces]

@@ -10,8 +10,6 @@ UNSHADOWED, SHADOWED, SLAB = 0, 1, 2
 #: Mesh colours are kept in a texture whose rows are this long.
 TINTS_ACROSS = 1024
 
-#: Refinement's samples, and their number when a light has a size.
-SAMPLES, SOFT_SAMPLES = 32, 64
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 #: The built-in shading. With the default ambient light, a surface that faces the light shows its own colour.

@@ -11,6 +11,7 @@ from ..matrices import Array, scale, transform_points, unit_vectors
 from ..scene.lights import DirectionalLight, Light, SpotLight
 from ..scene.traits import rgb
 from .parts import Entry, columns, floats
+from .samples import light_points
 from .shadow_passes import LightLayout
 
 #: A spot fades over this many degrees, or over all of a narrower cone.
@@ -69,7 +70,8 @@ def shadow_uniforms(name: str, light: Light, fit: ShadowFit, stage: Stage) -> di
         }
     }
     if beam.size:
-        groups[name]["u_light_axes"] = columns(fit.main.view_matrix[:3, :3].T * spread)
+        offsets = spread * light_points(beam.all_round) @ fit.main.view_matrix[:3, :3]
+        groups[name]["u_light_offset"] = [floats(offset) for offset in offsets]
         groups[name]["u_light_sway"] = (
             fit.sway @ stage.world_from_gpu / (1 if beam.perspective else stage.unit)
         ).tolist()

@@ -131,9 +131,6 @@ class MeshParts:
         faces, attributes = vertex_data(mesh, self._always_normals)
         if attributes["a_normal"] is None:
             attributes["a_normal"] = _NO_NORMALS
-        shape = mesh._placed.shape
-        if shape.studied and not self._textbook and (clusters := shape.study(with_normals=False).clusters):
-            return part, part.geometry(faces.reshape(-1, 3)[clusters.order], attributes, clusters=clusters.table)
         return part, part.geometry(faces, attributes)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .parts import Entry, Part
+from .samples import shifts
 
 Size = tuple[int, int]
 
@@ -43,12 +44,14 @@ class Plan(Part):
         program = {"header": header, "vertex": vertex, "fragment": fragment, "aliases": aliases}
         name = f"{fragment} {zlib.crc32(repr(program).encode()):08x}"
         self["programs"][name] = program
-        return {"program": name, "groups": [*groups, "scene", "tints", "user"], "bind": bind or {}, **state}
+        return {"program": name, "groups": [*groups, "scene", "tints", "shifts", "user"], "bind": bind or {}, **state}
 
     def mesh_steps(self, vertex: str, fragment: str, defines: Entry | None = None, **options: Any) -> list[Entry]:
         """Draws every mesh. Each kind has its own program, so that plain meshes pay for no paint."""
         kinds = {"plain": {}, "painted": {"PAINTED": 1}, "cutout": {"PAINTED": 1, "CUTOUT": 1}}
         options = {"depth": "LESS", "viewer": "u_viewer", "clip": ["u_projection", "u_view"], **options}
+        if defines and defines.get("JITTER"):
+            options["shift"] = "u_pixel_shift"
         return [
             self.step(vertex, fragment, defines={**(defines or {}), **switches}, list=kind, **options)
             for kind, switches in kinds.items()
@@ -108,5 +111,6 @@ class Plan(Part):
             picture = self.screen(f"{name} smoothed", "edges.frag", bind={"u_source": picture})
         if not samples:
             return {"texture": picture}
+        self["uniforms"]["shifts"] = shifts(count)
         mean = self.copy_pass(f"{name} mean", samples, "RGBA16F", repeat=count)
         return {"texture": picture, "settled": self.copy_pass(f"{name} settled", mean, "RGBA8")}

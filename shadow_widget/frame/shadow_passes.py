@@ -10,9 +10,9 @@ Lessons, and scenes that cost less to draw than to keep, use the plain program i
 
 from typing import Any, NamedTuple
 
-from . import constants
 from .parts import Entry
 from .plan import CLEAR, Plan
+from .samples import SAMPLES, SOFT_SAMPLES
 
 #: The built-in shading, for the plain program.
 FORWARD = "forward.frag"
@@ -60,7 +60,7 @@ class Layout(NamedTuple):
     @property
     def samples(self) -> int:
         wide = any(light.wide for light in (*self.lights, self.split) if light)
-        return constants.SOFT_SAMPLES if wide else constants.SAMPLES
+        return SOFT_SAMPLES if wide else SAMPLES
 
 
 class Route(NamedTuple):
@@ -98,6 +98,9 @@ class ShadowPlan(Plan):
             lists["ground"] = {}
         (columns, _), size = light.grid, light.map_size
         sampling = {"MAPS": len(light.drawn), "REFINING": route.refining, "WIDE": route.refining and light.wide}
+        moves: Entry = {"shift": "u_texel_shift"} if route.refining else {}
+        if sampling["WIDE"]:
+            moves["shear"] = ["u_light_offset", "u_light_sway"]
         steps = [
             self.step(
                 "depth.vert",
@@ -107,8 +110,9 @@ class ShadowPlan(Plan):
                 list=casters,
                 depth="LESS",
                 viewer="u_light_viewer",
-                clip=[] if sampling["WIDE"] else ["u_light_matrix"],  # A wide light's samples shear the world.
+                clip=["u_light_matrix"],
                 viewport=[index % columns * size, index // columns * size, size, size],
+                **moves,
             )
             for index, drawn in enumerate(light.drawn)
             for casters, switches in lists.items()

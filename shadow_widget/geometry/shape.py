@@ -8,7 +8,6 @@ import numpy as np
 
 from ..matrices import Array, scale, translate
 from .blocks import by_blocks
-from .clusters import Clusters, cluster
 from .normals import Smoothed, smooth
 from .outline import Floor, bounds, find_floor, outline, used
 from .topology import closed_runs, common_sign, cone_volumes, shells, weld
@@ -17,14 +16,12 @@ from .topology import closed_runs, common_sign, cone_volumes, shells, weld
 _QUICK_STUDY = 150_000
 #: A solid this coarse often passes through itself, and then shows its inside.
 _COARSE = 2000
-_WORTH_CLUSTERING = 20_000
 
 _shapes: "WeakValueDictionary[tuple[int, int], Shape]" = WeakValueDictionary()
 
 
 class Study(NamedTuple):
     winding: int
-    clusters: Clusters | None
     #: Only if it was asked for.
     smoothed: Smoothed | None
 
@@ -99,8 +96,7 @@ class Shape:
                 if winding and len(faces) > _COARSE:
                     owners = shells(by_blocks(kinds.take, faces), len(kinds))
                     winding = common_sign(np.bincount(owners, cone_volumes(positions, faces)))
-                clusters = cluster(positions, faces, winding) if len(faces) > _WORTH_CLUSTERING else None
-                study = Study(winding, clusters, None)
+                study = Study(winding, None)
             if with_normals:
                 study = study._replace(smoothed=smooth(positions, faces, kinds))
             self._studied = study

@@ -8,12 +8,12 @@ import numpy as np
 from traitlets import Bool, Enum, observe, validate
 
 from ..fitting.stage import Stage
-from ..frame import constants
 from ..frame.describe import background
 from ..frame.lines import Lines
 from ..frame.meshes import vertex_data
 from ..frame.parts import Part
 from ..frame.plan import Plan
+from ..frame.samples import SAMPLES
 from ..matrices import normal_matrix, transform_points, unit_vectors
 from ..scene.camera import Camera
 from ..scene.lights import DirectionalLight
@@ -127,7 +127,7 @@ def _plan(per_vertex: bool, wrong: bool, clear: tuple[float, ...], antialias: bo
         return name
 
     samples = picture("jittered", True) if antialias and refine else None
-    textures = plan.finish("picture", picture("picture", False), antialias, samples, constants.SAMPLES)
+    textures = plan.finish("picture", picture("picture", False), antialias, samples, SAMPLES)
     plan["views"]["shaded"] = {"label": "Shaded", **textures}
     plan.copy_pass("read depth", "picture depth", "R32F")
     return plan

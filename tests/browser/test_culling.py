@@ -1,4 +1,4 @@
-"""Triangles that are out of view or turned away are never submitted, and nobody can tell."""
+"""Triangles that are out of view, turned away or between pixels are never submitted, and nobody can tell."""
 
 import numpy as np
 import pytest
@@ -14,21 +14,24 @@ def without(entry, key):
 
 
 def share_drawn(bridge, w):
-    def picture(w):
-        before = bridge.page.evaluate("spy.indices")
-        return bridge.read(w), bridge.page.evaluate("spy.indices") - before
+    """Also checks that drawing everything changes no bit of the picture or of the depths."""
 
-    skipping, fewer = picture(w)
+    def arrays():
+        before = bridge.page.evaluate("spy.indices")
+        found = [bridge.read(w, name) for name in ("color", "depth", "shadow_map")]
+        return found, bridge.page.evaluate("spy.indices") - before
+
+    skipping, fewer = arrays()
     frame = w._describe()
-    frame["geometries"] = {name: without(geometry, "clusters") for name, geometry in frame["geometries"].items()}
     frame["passes"] = {
         name: each | {"steps": [without(step, "clip") for step in each["steps"]]}
         for name, each in frame["passes"].items()
     }
     w._describe = lambda: frame
-    whole, indices = picture(w)
-    assert np.ptp(whole[..., 0]) > 50
-    assert np.array_equal(skipping, whole)
+    whole, indices = arrays()
+    assert np.ptp(whole[0][..., 0]) > 50
+    for ours, theirs in zip(skipping, whole, strict=True):
+        assert np.array_equal(ours, theirs)
     return fewer / indices
 
 
@@ -38,12 +41,11 @@ def hills():
 
 @pytest.mark.parametrize("light", [sw.DirectionalLight, sw.SpotLight, sw.PointLight])
 def test_the_far_side_of_a_solid(bridge, light):
-    ring = sw.Mesh.torus(around=200, across=60)
-
+    ring = sw.Mesh.torus(around=80, across=30)
     mesh = sw.Mesh(ring.vertices, ring.faces[:, ::-1], scale=(-1, 2, 0.7), rotation=(20, 50, 0))
     mesh.face_values = np.arange(len(ring.faces))
-    w = sw.ShadowWidget(mesh, lights=[light(position=(2, 3, 2), size=0.8, map_size=256)], **SMALL)
-    assert share_drawn(bridge, w) < 0.95
+    w = sw.ShadowWidget(mesh, lights=[light(position=(2, 3, 2), size=0.8, map_size=32)], **SMALL)
+    assert share_drawn(bridge, w) < 0.5
 
 
 @pytest.mark.parametrize(
@@ -57,9 +59,9 @@ def test_the_far_side_of_a_solid(bridge, light):
     ],
 )
 def test_every_light_draws_a_solid_s_near_side_once_and_loses_no_shadow(bridge, light, least, most):
-    ball, camera = sw.Mesh.sphere(around=200, down=100), sw.Camera(position=(0, 20, 30))
+    ball, camera = sw.Mesh.sphere(around=64, down=32), sw.Camera(position=(0, 20, 30))
     w = sw.ShadowWidget(ball, lights=[light()], camera=camera, refine=False, **SMALL)
-    w.light.map_size = 64
+    w.light.map_size = 128  # Its triangles are larger than the texels.
     depths = bridge.read(w, "shadow_map")
     assert least < bridge.page.evaluate("spy.indices") / ball.faces.size <= most
     assert (depths < 1).sum() > 1000
@@ -77,6 +79,46 @@ def test_every_light_draws_a_solid_s_near_side_once_and_loses_no_shadow(bridge, 
 def test_the_parts_of_a_sheet_that_are_out_of_view(bridge, light):
     w = sw.ShadowWidget(hills(), lights=[light()], camera=sw.Camera(position=(0, 4, 3)), refine=False, **SMALL)
     assert share_drawn(bridge, w) < 0.85
+
+
+def dust(random, count):
+    """Loose triangles from a hundredth of a pixel to several, half of them slivers. No neighbour hides a lost one."""
+    corners = random.normal(size=(count, 3, 3)) * 10 ** random.uniform(-3.5, -1.3, (count, 1, 1))
+    corners[::2, 2] = 0.999 * corners[::2, 1]
+    return (corners + random.uniform(-1, 1, (count, 1, 3))).reshape(-1, 3), np.arange(3 * count).reshape(-1, 3)
+
+
+@pytest.mark.parametrize(
+    ("light", "eye", "refine"),
+    [
+        (sw.DirectionalLight, (2, 2, 3), False),
+        (sw.SpotLight, (-3, 1, 1), True),
+        (sw.PointLight, (0.2, 0.1, 0.3), False),
+    ],
+)
+def test_triangles_between_pixels(bridge, light, eye, refine):
+    mesh = sw.Mesh(*dust(np.random.default_rng(0), 6000 if refine else 60_000), rotation=(10, 20, 30))
+    w = sw.ShadowWidget(mesh, lights=[light(map_size=101)], refine=refine, ground=False, width=121, height=90)
+    w.camera.position = eye
+    assert share_drawn(bridge, w) < 0.4
+
+
+def test_a_close_up_in_which_float32_is_as_coarse_as_the_pixels(bridge):
+    vertices, faces = dust(np.random.default_rng(0), 20_000)
+    speck = np.array([0.7, 0.6, 0.9])
+    mesh = sw.Mesh(np.vstack([speck + 1e-4 * vertices, -np.eye(3)]), np.vstack([faces, faces[-1] + 3]))
+    camera = sw.Camera(position=speck + (1e-4, 2e-4, 3e-4), target=speck)
+    share_drawn(bridge, sw.ShadowWidget(mesh, camera=camera, refine=False, ground=False, **SMALL))
+
+
+def test_a_graphics_card_is_given_every_triangle(bridge):
+    bridge.page.evaluate("""() => {
+        const { prototype } = WebGL2RenderingContext, ask = prototype.getParameter, UNMASKED_RENDERER = 0x9246;
+        prototype.getParameter = function (name) {
+            return name === UNMASKED_RENDERER ? "ANGLE (Intel, Mesa Intel(R) Graphics)" : ask.call(this, name);
+        };
+    }""")
+    assert share_drawn(bridge, sw.ShadowWidget(hills(), refine=False, ground=False, **SMALL)) == 1
 
 
 def test_meshes_that_are_out_of_view(bridge):

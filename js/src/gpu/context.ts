@@ -7,6 +7,7 @@ export const STILL = 250;
 export class Gpu {
   /** Linked programs by their text, least recently used first. */
   readonly programs = new Map<string, WebGLProgram>();
+  private inSoftware?: boolean;
   /** Urgent jobs in the queue. */
   private waiting = 0;
   private lastInput = -Infinity;
@@ -20,6 +21,7 @@ export class Gpu {
     canvas.addEventListener("webglcontextlost", (event) => {
       event.preventDefault(); // Without this the browser never restores it.
       this.programs.clear();
+      this.inSoftware = undefined; // After a graphics card has failed, the browser may do without it.
     });
     canvas.addEventListener("webglcontextrestored", () => this.enableFloatTargets());
     this.enableFloatTargets();
@@ -33,6 +35,18 @@ export class Gpu {
   /** Whether idle work should give way. */
   get wanted(): boolean {
     return this.waiting > 0 || performance.now() - this.lastInput < STILL;
+  }
+
+  /** Whether the processor stands in for a graphics card, as on most servers and virtual machines. */
+  get software(): boolean {
+    if (this.inSoftware === undefined) {
+      const { gl } = this;
+      const name = gl.getParameter(
+        gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER,
+      );
+      this.inSoftware = /SwiftShader|llvmpipe|Basic Render/.test(name);
+    }
+    return this.inSoftware;
   }
 
   private enableFloatTargets(): void {
@@ -51,6 +65,13 @@ export class Gpu {
     });
     this.queue = result.catch(() => {});
     return result;
+  }
+
+  /** Has the GPU begin on what it has been given. Without a fence, Chromium puts a flush off until the pass ends. */
+  start(): void {
+    const { gl } = this;
+    gl.deleteSync(gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0));
+    gl.flush();
   }
 
   /** Waits for the GPU without blocking the page. Idle work stops waiting as soon as an urgent job arrives. */
@@ -87,6 +108,11 @@ export function sharedGpu(): Gpu {
 
 export function constant(gl: WebGL2RenderingContext, name: Constant): number {
   return gl[name] as number;
+}
+
+export function toggle(gl: WebGL2RenderingContext, capability: number, on: boolean): void {
+  if (on) gl.enable(capability);
+  else gl.disable(capability);
 }
 
 /** The name of a framebuffer status or of an error. */

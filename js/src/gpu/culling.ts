@@ -1,30 +1,40 @@
 import * as mat4 from "gl-matrix/esm/mat4.js";
-import * as vec3 from "gl-matrix/esm/vec3.js";
-import type { Draw, Geometry, Step, Uniforms } from "../frame";
+import type { Draw, Size, Step, Uniforms } from "../frame";
+import type { Landing } from "./sieve";
 
-type Run = [first: number, end: number];
+/** The share of the terms of a sum that a few float32 products in a row can lose. */
+const ROUNDING = 6 * 2 ** -24;
+
+const product = (matrices: number[][]) => matrices.reduce((a, b) => mat4.multiply([], a, b) as number[]);
 
 /** What one step can see. */
 export class Sight {
   /** A sphere (x, y, z, radius) that holds every place from which the step looks. */
   private viewer?: number[];
-  private clipFromWorld?: number[];
-  private sides: number[][];
+  private shift: number[];
+  private matrices: number[][];
+  /** The planes w ± x and w ± y of clip space, moved out by a pixel for the shift. */
+  private sides: number[][] = [];
 
-  /**
-   * `margin` widens the view by a share of itself, for shaders that shift it by part of a pixel.
-   * `edited` shaders may move vertices or cut a solid open, so then nothing is taken to be hidden.
-   */
+  /** `edited` shaders may move vertices or cut a solid open, so then nothing is taken to be hidden. */
   constructor(
     step: Step,
     values: Uniforms,
-    private margin: number,
+    private size: Size,
     private edited: boolean,
   ) {
     this.viewer = values[step.viewer ?? ""] as number[] | undefined;
-    const matrices = step.clip?.map((name) => values[name] as number[]) ?? [];
-    if (matrices.length) this.clipFromWorld = matrices.reduce((a, b) => mat4.multiply([], a, b) as number[]);
-    this.sides = this.sidesFor(mat4.identity([]) as number[]);
+    this.shift = (values[step.shift ?? ""] ?? [0, 0]) as number[];
+    this.matrices = edited ? [] : (step.clip ?? []).map((name) => values[name] as number[]);
+    if (!this.matrices.length) return;
+    if (step.shear) {
+      const [a, b] = step.shear.map((name) => values[name] as number[]);
+      this.matrices.push(b.flatMap((rate, column) => [...a, 0].map((move, row) => +(row === column) - move * rate)));
+    }
+    const [clip, widened] = [product(this.matrices), 1 + 2 / Math.min(...size)];
+    const side = (row: number, sign: number) =>
+      [0, 4, 8, 12].map((column) => widened * clip[column + 3] + sign * clip[column + row]);
+    this.sides = [side(0, 1), side(0, -1), side(1, 1), side(1, -1)];
   }
 
   /** Whether one side of a draw's triangles is hidden. It is not if the viewer may be inside. */
@@ -36,42 +46,22 @@ export class Sight {
     return Math.hypot(...gaps) > viewer[3];
   }
 
-  /** The runs of indices to draw: all of them, less what is wholly out of view or turned away. */
-  runs(draw: Draw, { clusters, count }: Geometry): Run[] {
-    if (this.edited || !draw.box) return [[0, count]];
-    if (isOutside(this.sides, ...draw.box)) return [];
-    if (!clusters || !this.viewer) return [[0, count]];
-    const world = draw.uniforms.u_world as number[];
-    const [sides, culled] = [this.sidesFor(world), this.culls(draw)];
-    const toLocal = mat4.invert([], world) as number[];
-    const eye = vec3.transformMat4([0, 0, 0], this.viewer, toLocal);
-    const radius = this.viewer[3] * Math.hypot(...toLocal.slice(0, 12));
-    const runs: Run[] = [];
-    let end = 0;
-    for (const [faces, low, high, axis, spread, height] of clusters) {
-      const first = end;
-      end += 3 * faces;
-      // The most that the viewer can be above any of the cluster's planes.
-      const above = vec3.length(eye) * Math.cos(Math.max(vec3.angle(eye, axis) - spread, 0)) + radius - height;
-      if ((culled && above <= 0) || isOutside(sides, low, high)) continue;
-      const last = runs.at(-1);
-      if (last?.[1] === first) last[1] = end;
-      else runs.push([first, end]);
-    }
-    return runs;
+  /** Whether a draw is wholly out of view. */
+  misses({ box }: Draw): boolean {
+    if (!box) return false;
+    const most = (plane: number[], axis: number) => Math.max(plane[axis] * box[0][axis], plane[axis] * box[1][axis]);
+    return this.sides.some((plane) => most(plane, 0) + most(plane, 1) + most(plane, 2) + plane[3] < 0);
   }
 
-  /** The planes w ± x and w ± y of clip space, for the points that `world` places. */
-  private sidesFor(world: number[]): number[][] {
-    if (!this.clipFromWorld) return [];
-    const clip = mat4.multiply([], this.clipFromWorld, world);
-    const side = (row: number, sign: number) =>
-      [0, 4, 8, 12].map((column) => (1 + this.margin) * clip[column + 3] + sign * clip[column + row]);
-    return [side(0, 1), side(0, -1), side(1, 1), side(1, -1)];
+  /** Where a draw's vertices go, if that is known without running its shader. */
+  landing(draw: Draw): Landing | undefined {
+    if (!draw.box || !this.matrices.length) return undefined;
+    const matrices = [...this.matrices, draw.uniforms.u_world as number[]];
+    // A mesh's own coordinates are at most 1, so each row of this adds up to the most that a sum's terms can.
+    const terms = product(matrices.map((matrix) => matrix.map(Math.abs)));
+    const [x, y, w] = [0, 1, 3].map((row) => terms[row] + terms[row + 4] + terms[row + 8] + terms[row + 12]);
+    const facing = this.culls(draw) ? (draw.cull === "BACK" ? 1 : -1) : 0;
+    const { size, shift } = this;
+    return { clip: product(matrices), rounding: ROUNDING * (Math.max(x, y) + w), size, shift, facing };
   }
-}
-
-function isOutside(planes: number[][], low: number[], high: number[]): boolean {
-  const most = (plane: number[], axis: number) => Math.max(plane[axis] * low[axis], plane[axis] * high[axis]);
-  return planes.some((plane) => most(plane, 0) + most(plane, 1) + most(plane, 2) + plane[3] < 0);
 }

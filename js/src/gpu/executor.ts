@@ -1,16 +1,11 @@
 import { type Frame, isEdited, type Pass, type Size, type Step, type Table, type Uniforms } from "../frame";
-import { constant, type Gpu, nameOf } from "./context";
-import { Sight } from "./culling";
+import { constant, type Gpu, nameOf, toggle } from "./context";
+import { drawList, slicesIn } from "./draws";
 import { Graph, type Shot } from "./graph";
 import { Programs } from "./programs";
 import { Resources, type Target } from "./resources";
 import { setNumbers } from "./uniforms";
 import { complete, type Work } from "./work";
-
-/** Work comes in slices of about this many indices, so that input can interrupt a large mesh. */
-const SLICE = 75_000;
-/** What a draw costs apart from its triangles, in indices. */
-const DRAW = 500;
 
 export interface Pixels {
   data: Uint8Array | Float32Array;
@@ -18,11 +13,9 @@ export interface Pixels {
 }
 
 /** Each band draws the meshes again, so heavy steps get fewer. A mean stays whole: cut short, it would be lost. */
-function bands({ frame, bands = 1 }: Shot, pass: Pass, { list }: Step): number {
+function bands({ frame, bands = 1 }: Shot, pass: Pass, step: Step): number {
   if (bands === 1 || pass.repeat) return 1;
-  const draws = list ? frame.lists[list] : [];
-  const indices = draws.reduce((sum, name) => sum + DRAW + frame.geometries[frame.draws[name].geometry].count, 0);
-  return Math.max(1, Math.min(bands, Math.floor(SLICE / indices)));
+  return Math.max(1, Math.min(bands, Math.floor(1 / slicesIn(frame, step))));
 }
 
 /** Draws one widget's textures on demand, running only the passes whose inputs have changed. */
@@ -127,7 +120,7 @@ export class Executor {
       gl.clearColor(...pass.clear);
       gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
     }
-    this.toggle(gl.BLEND, target.samples > 0);
+    toggle(gl, gl.BLEND, target.samples > 0);
     gl.blendColor(0, 0, 0, 1 / (target.samples + 1)); // A running mean.
     gl.blendFunc(gl.CONSTANT_ALPHA, gl.ONE_MINUS_CONSTANT_ALPHA);
     for (const step of graph.steps(pass)) {
@@ -135,7 +128,7 @@ export class Executor {
       const band = Math.ceil(height / bands(graph.shot, pass, step));
       gl.viewport(x, y, width, height);
       if (step.maskColor) gl.colorMask(false, false, false, false);
-      this.toggle(gl.SCISSOR_TEST, band < height);
+      toggle(gl, gl.SCISSOR_TEST, band < height);
       try {
         for (let row = 0; row < height; row += band) {
           if (row) yield;
@@ -170,7 +163,7 @@ export class Executor {
     };
     gl.useProgram(program.handle);
     for (const uniform of program.uniforms) set(uniform, values[uniform.name]);
-    this.toggle(gl.DEPTH_TEST, !!step.depth);
+    toggle(gl, gl.DEPTH_TEST, !!step.depth);
     gl.depthFunc(constant(gl, step.depth ?? "LESS"));
     if (!step.list) {
       gl.disable(gl.CULL_FACE);
@@ -178,43 +171,8 @@ export class Executor {
       gl.drawArrays(gl.TRIANGLES, 0, 3);
       return;
     }
-    gl.polygonOffset(1, 4);
-    gl.vertexAttrib4f(frame.locations.a_color, 1, 1, 1, 1); // For meshes without colours.
-    const sight = new Sight(step, values, 2 / Math.min(...size), isEdited(frame));
-    let [queued, behind] = [0, false];
-    gl.depthRange(0, 1);
-    for (const name of frame.lists[step.list]) {
-      const draw = frame.draws[name];
-      const geometry = frame.geometries[draw.geometry];
-      const runs = sight.runs(draw, geometry);
-      if (!runs.length) continue;
-      for (const uniform of program.uniforms) {
-        if (uniform.name in draw.uniforms) set(uniform, draw.uniforms[uniform.name]);
-      }
-      this.toggle(gl.POLYGON_OFFSET_FILL, draw.behind === "ties");
-      if (behind !== (draw.behind === "all")) {
-        behind = !behind;
-        gl.depthRange(Number(behind), 1);
-        gl.depthFunc(behind ? gl.LEQUAL : constant(gl, step.depth ?? "LESS"));
-      }
-      this.toggle(gl.CULL_FACE, sight.culls(draw));
-      if (draw.cull) gl.cullFace(constant(gl, draw.cull));
-      gl.bindVertexArray(this.resources.vertexArray(frame, geometry));
-      for (const [start, end] of runs) {
-        for (let first = start; first < end; first += SLICE) {
-          const count = Math.min(SLICE, end - first);
-          gl.drawElements(constant(gl, geometry.mode), count, gl.UNSIGNED_INT, 4 * first);
-          queued += DRAW + count;
-          if (queued < SLICE) continue;
-          queued = 0;
-          yield;
-        }
-      }
-    }
-  }
-
-  private toggle(capability: number, on: boolean): void {
-    if (on) this.gl.enable(capability);
-    else this.gl.disable(capability);
+    yield* drawList(this.gpu, this.resources, frame, step, values, size, (own) => {
+      for (const uniform of program.uniforms) if (uniform.name in own) set(uniform, own[uniform.name]);
+    });
   }
 }

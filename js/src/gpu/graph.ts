@@ -49,7 +49,9 @@ export class Graph {
 
   uniforms(step: Step, sample: number): Uniforms {
     const groups = step.groups.map((group) => this.shot.frame.uniforms[group]).reverse();
-    return Object.assign({ u_sample: sample }, this.shot.uniforms, ...groups, step.bind);
+    const values = Object.assign({ u_sample: sample }, this.shot.uniforms, ...groups, step.bind);
+    for (const name in values) if (Array.isArray(values[name][0])) values[name] = values[name][sample];
+    return values;
   }
 
   /** The passes that must be up to date before this one runs. */

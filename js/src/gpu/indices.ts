@@ -1,11 +1,11 @@
 import { inflateSync } from "fflate";
-import { bytesOf, type Frame, type Geometry } from "../frame";
+import { aligned, bytesOf, type Frame, type Geometry } from "../frame";
 
 const JUMP = -32768;
 
 /** A geometry's 32-bit indices, however they travelled. */
-export function indicesOf({ arrays }: Frame, { indices, jumps, count, deflated }: Geometry): ArrayBufferView {
-  if (!jumps) return arrays[indices];
+export function indicesOf({ arrays }: Frame, { indices, jumps, count, deflated }: Geometry): Uint32Array {
+  if (!jumps) return new Uint32Array(aligned(arrays[indices]));
   const [steps, whole] = [new Int16Array(count), new Uint32Array(count)];
   const [sent, out] = [bytesOf(arrays[indices]), new Uint8Array(steps.buffer)];
   if (deflated) inflateSync(sent, { out });

@@ -1,6 +1,16 @@
-import { bytesOf, type Constant, type Frame, type Geometry, type Pass, type Size, type Texture } from "../frame";
+import {
+  aligned,
+  bytesOf,
+  type Constant,
+  type Frame,
+  type Geometry,
+  type Pass,
+  type Size,
+  type Texture,
+} from "../frame";
 import { constant } from "./context";
 import { indicesOf } from "./indices";
+import { Sieve } from "./sieve";
 
 /** GL objects by the description that they were made from, built on first use. */
 class Store<Key, Value> {
@@ -46,8 +56,9 @@ export interface Target {
 /** One widget's buffers, textures and framebuffers. Any of them can be dropped and made again. */
 export class Resources {
   private vertexBuffers = new Store<DataView, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
-  private indexBuffers = new Store<Geometry, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
+  private indexBuffers = new Store<Geometry | "stream", WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
   private vertexArrays = new Store<Geometry, WebGLVertexArrayObject>((array) => this.gl.deleteVertexArray(array));
+  private sieves = new Store<Geometry, Sieve>(() => {});
   private targets = new Store<Pass, Target>((target) => this.gl.deleteFramebuffer(target.framebuffer));
   private images = new Store<Texture, Image>(({ handle }) =>
     handle instanceof WebGLRenderbuffer ? this.gl.deleteRenderbuffer(handle) : this.gl.deleteTexture(handle),
@@ -59,7 +70,8 @@ export class Resources {
   keep(frame?: Frame, scratch = true): void {
     const geometries = Object.values(frame?.geometries ?? {});
     this.vertexBuffers.keep(Object.values(frame?.arrays ?? {}));
-    this.indexBuffers.keep(geometries);
+    this.indexBuffers.keep(frame ? [...geometries, "stream"] : []);
+    this.sieves.keep(geometries);
     this.vertexArrays.keep(geometries);
     this.images.keep(Object.values(frame?.textures ?? {}).filter((texture) => scratch || !texture.scratch));
     // A framebuffer keeps its images alive.
@@ -69,28 +81,36 @@ export class Resources {
 
   vertexArray(frame: Frame, geometry: Geometry): WebGLVertexArrayObject {
     const { gl } = this;
-    const bind = <Key>(store: Store<Key, WebGLBuffer>, key: Key, target: number, data: () => ArrayBufferView) => {
-      const buffer = store.get(key, () => {
-        const created = gl.createBuffer();
-        gl.bindBuffer(target, created);
-        gl.bufferData(target, data(), gl.STATIC_DRAW);
-        return created;
-      });
-      gl.bindBuffer(target, buffer);
-    };
     return this.vertexArrays.get(geometry, () => {
       const vertexArray = gl.createVertexArray();
       gl.bindVertexArray(vertexArray);
       for (const [name, attribute] of Object.entries(geometry.attributes)) {
         const { array, size, type } = attribute;
-        bind(this.vertexBuffers, frame.arrays[array], gl.ARRAY_BUFFER, () => frame.arrays[array]);
+        const data = frame.arrays[array];
+        gl.bindBuffer(
+          gl.ARRAY_BUFFER,
+          this.vertexBuffers.get(data, () => this.buffer(gl.ARRAY_BUFFER, data)),
+        );
         gl.enableVertexAttribArray(frame.locations[name]);
         gl.vertexAttribPointer(frame.locations[name], size, constant(gl, type), true, 0, 0);
         if (attribute.constant) gl.vertexAttribDivisor(frame.locations[name], 1);
       }
-      bind(this.indexBuffers, geometry, gl.ELEMENT_ARRAY_BUFFER, () => indicesOf(frame, geometry));
       return vertexArray;
     });
+  }
+
+  indices(frame: Frame, geometry: Geometry): WebGLBuffer {
+    return this.indexBuffers.get(geometry, () => this.buffer(this.gl.ELEMENT_ARRAY_BUFFER, indicesOf(frame, geometry)));
+  }
+
+  /** For indices that are drawn once. */
+  stream(): WebGLBuffer {
+    return this.indexBuffers.get("stream", () => this.gl.createBuffer());
+  }
+
+  sieve(frame: Frame, geometry: Geometry): Sieve {
+    const positions = frame.arrays[geometry.attributes.a_position.array];
+    return this.sieves.get(geometry, () => new Sieve(new Float32Array(aligned(positions)), indicesOf(frame, geometry)));
   }
 
   image(frame: Frame, name: string, pictureSize: Size): Image {
@@ -133,6 +153,14 @@ export class Resources {
     );
   }
 
+  private buffer(target: number, data: ArrayBufferView): WebGLBuffer {
+    const { gl } = this;
+    const handle = gl.createBuffer();
+    gl.bindBuffer(target, handle);
+    gl.bufferData(target, data, gl.STATIC_DRAW);
+    return handle;
+  }
+
   private renderbuffer(texture: Texture, size: Size): WebGLRenderbuffer {
     const { gl } = this;
     const handle = gl.createRenderbuffer();
@@ -149,10 +177,9 @@ export class Resources {
     gl.bindTexture(gl.TEXTURE_2D, handle);
     gl.texStorage2D(gl.TEXTURE_2D, levels, constant(gl, format), ...size);
     if (array) {
-      const bytes = bytesOf(frame.arrays[array]);
-      // Floats are copied, because a message's buffers start at any offset.
+      const data = frame.arrays[array];
       const [type, pixels] =
-        format === "RGBA32F" ? [gl.FLOAT, new Float32Array(bytes.slice().buffer)] : [gl.UNSIGNED_BYTE, bytes];
+        format === "RGBA32F" ? [gl.FLOAT, new Float32Array(aligned(data))] : [gl.UNSIGNED_BYTE, bytesOf(data)];
       gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl.RGBA, type, pixels);
       if (levels > 1) gl.generateMipmap(gl.TEXTURE_2D);
     }

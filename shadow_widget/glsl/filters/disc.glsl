@@ -1,6 +1,8 @@
 // The mean of many tests over a disc of texels.
 #include "tap"
 
+uniform int u_sample;
+
 const int TAPS = 24;
 const mat2 GOLDEN_TURN = mat2(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE), -sin(GOLDEN_ANGLE), cos(GOLDEN_ANGLE));
 
