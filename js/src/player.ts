@@ -157,7 +157,7 @@ export class Player {
     this.keepsake.schedule(true);
     let failure: Error | undefined;
     try {
-      const gpu = sharedGpu();
+      const gpu = sharedGpu(this.size());
       return await gpu.run(() => {
         if (gpu.gl.isContextLost()) throw new Error("The browser lost its WebGL context. Waiting for it to come back.");
         return work(this.ready(gpu), gpu);

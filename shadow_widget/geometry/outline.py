@@ -55,6 +55,10 @@ def find_floor(vertices: Array, faces: Array) -> Floor | None:
     crosses = np.cross(b - a, c - a)
     largest = np.argmax(dot(crosses, crosses))
     normals = unit_vectors(crosses)
+    if sample is not faces:  # A large mesh is searched only if the sample shows a plane that is worth it.
+        level = np.abs(np.stack([a, b, c]) @ normals[largest] - a[largest] @ normals[largest]).max(0) < FLATNESS
+        if np.linalg.norm(crosses[level], axis=1).sum() < 0.01 * np.linalg.norm(crosses, axis=1).sum():
+            return None
     heights = vertices @ normals[largest].astype(vertices.dtype) - float(a[largest] @ normals[largest])
     in_plane = np.abs(heights) < FLATNESS
     if not normals[largest].any() or not in_plane.any() or np.ptp(bounds(vertices[in_plane]), axis=0).max() < 0.25:

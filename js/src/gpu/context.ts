@@ -1,4 +1,4 @@
-import type { Constant } from "../frame";
+import type { Constant, Size } from "../frame";
 
 /** Milliseconds without input or change after which idle work starts. */
 export const STILL = 250;
@@ -7,7 +7,9 @@ export const STILL = 250;
 export class Gpu {
   /** Linked programs by their text, least recently used first. */
   readonly programs = new Map<string, WebGLProgram>();
-  private inSoftware?: boolean;
+  /** Whether the processor stands in for a graphics card, as on most servers and virtual machines. */
+  software = false;
+  largestTexture = 0;
   /** Urgent jobs in the queue. */
   private waiting = 0;
   private lastInput = -Infinity;
@@ -21,10 +23,9 @@ export class Gpu {
     canvas.addEventListener("webglcontextlost", (event) => {
       event.preventDefault(); // Without this the browser never restores it.
       this.programs.clear();
-      this.inSoftware = undefined; // After a graphics card has failed, the browser may do without it.
     });
-    canvas.addEventListener("webglcontextrestored", () => this.enableFloatTargets());
-    this.enableFloatTargets();
+    canvas.addEventListener("webglcontextrestored", () => this.setUp());
+    this.setUp();
     // A slider's change takes a while to come back from the kernel. Idle work stops now, not then.
     const notice = (event: Event) => {
       if ((event as PointerEvent).buttons !== 0) this.lastInput = performance.now();
@@ -37,22 +38,15 @@ export class Gpu {
     return this.waiting > 0 || performance.now() - this.lastInput < STILL;
   }
 
-  /** Whether the processor stands in for a graphics card, as on most servers and virtual machines. */
-  get software(): boolean {
-    if (this.inSoftware === undefined) {
-      const { gl } = this;
-      const name = gl.getParameter(
-        gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER,
-      );
-      this.inSoftware = /SwiftShader|llvmpipe|Basic Render/.test(name);
-    }
-    return this.inSoftware;
-  }
-
-  private enableFloatTargets(): void {
-    if (!this.gl.getExtension("EXT_color_buffer_float")) {
+  /** Again after a loss, since the browser may then do without the graphics card. */
+  private setUp(): void {
+    const { gl } = this;
+    if (!gl.getExtension("EXT_color_buffer_float")) {
       throw new Error("This browser's WebGL2 cannot draw into float textures (EXT_color_buffer_float).");
     }
+    const renderer = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
+    this.software = /SwiftShader|llvmpipe|Basic Render/.test(gl.getParameter(renderer));
+    this.largestTexture = gl.getParameter(gl.MAX_TEXTURE_SIZE);
   }
 
   /** Runs jobs one at a time, so that each can keep GL state across its awaits. */
@@ -94,11 +88,11 @@ export class Gpu {
 /** Named by its code, because a saved notebook may bring another version of this module to the same page. */
 const SHARED = Symbol.for(String(Gpu));
 
-/** Each widget loads its own copy of this module, so the context hangs on the window. */
-export function sharedGpu(): Gpu {
+/** Each widget loads its own copy of this module, so the context hangs on the window. A first `size` saves a resize. */
+export function sharedGpu(size: Size = [1, 1]): Gpu {
   const page = window as { [SHARED]?: Gpu };
   if (!page[SHARED]) {
-    const canvas = new OffscreenCanvas(1, 1);
+    const canvas = new OffscreenCanvas(...size);
     const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
     if (!gl) throw new Error("This picture needs WebGL2, which this browser lacks or has switched off.");
     page[SHARED] = new Gpu(canvas, gl);

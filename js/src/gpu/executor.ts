@@ -1,4 +1,4 @@
-import { type Frame, isEdited, type Pass, type Size, type Step, type Table, type Uniforms } from "../frame";
+import { isEdited, type Pass, type Size, type Step, type Table, type Uniforms } from "../frame";
 import { constant, type Gpu, nameOf, toggle } from "./context";
 import { drawList, slicesIn } from "./draws";
 import { Graph, type Shot } from "./graph";
@@ -25,12 +25,12 @@ export class Executor {
   reports: Table<{ status: string; error: string }> = {};
   private gl: WebGL2RenderingContext;
   private resources: Resources;
-  private frame?: Frame;
+  private latest?: Graph;
 
   constructor(private gpu: Gpu) {
     this.gl = gpu.gl;
     this.programs = new Programs(gpu);
-    this.resources = new Resources(gpu.gl);
+    this.resources = new Resources(gpu);
   }
 
   /** Brings a texture up to date, and returns the target that holds it. */
@@ -79,7 +79,7 @@ export class Executor {
   }
 
   freeScratch(): void {
-    this.resources.keep(this.frame, false);
+    this.resources.keep(this.latest?.shot.frame, false);
   }
 
   free(): void {
@@ -87,11 +87,13 @@ export class Executor {
   }
 
   private graph(shot: Shot, mostSamples: number): Graph {
-    if (this.frame !== shot.frame) this.resources.keep(shot.frame);
-    if (this.frame?.edits !== shot.frame.edits) this.reports = {};
-    this.frame = shot.frame;
+    const { latest } = this;
+    if (latest?.shot === shot && latest.mostSamples === mostSamples) return latest;
+    if (latest?.shot.frame !== shot.frame) this.resources.keep(shot.frame);
+    if (latest?.shot.frame.edits !== shot.frame.edits) this.reports = {};
     this.programs.follow(shot.frame);
-    return new Graph(shot, this.programs, mostSamples);
+    this.latest = new Graph(shot, this.programs, mostSamples);
+    return this.latest;
   }
 
   private *update(graph: Graph, pass: Pass, outerSample: number): Work {

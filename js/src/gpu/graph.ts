@@ -23,12 +23,14 @@ function identity(thing: object): number {
 export class Graph {
   private writers = new Map<string, Pass>();
   private signatures = new Map<string, string>();
+  private values = new Map<Step, { sample: number; values: Uniforms }>();
+  private sampled = new Map<Pass, string[]>();
 
   constructor(
     readonly shot: Shot,
     private programs: Programs,
     /** Repeated passes stop here, so that a half-refined picture can be shown. */
-    private mostSamples: number,
+    readonly mostSamples: number,
   ) {
     for (const pass of Object.values(shot.frame.passes)) {
       for (const texture of Object.values(pass.attach)) this.writers.set(texture, pass);
@@ -48,9 +50,12 @@ export class Graph {
   }
 
   uniforms(step: Step, sample: number): Uniforms {
+    const known = this.values.get(step);
+    if (known?.sample === sample) return known.values;
     const groups = step.groups.map((group) => this.shot.frame.uniforms[group]).reverse();
     const values = Object.assign({ u_sample: sample }, this.shot.uniforms, ...groups, step.bind);
     for (const name in values) if (Array.isArray(values[name][0])) values[name] = values[name][sample];
+    this.values.set(step, { sample, values });
     return values;
   }
 
@@ -62,9 +67,13 @@ export class Graph {
 
   /** The textures that a pass samples. */
   private inputs(pass: Pass): string[] {
-    return this.steps(pass)
-      .flatMap((step) => this.used(step, 0))
-      .filter((value) => typeof value === "string");
+    const textures =
+      this.sampled.get(pass) ??
+      this.steps(pass)
+        .flatMap((step) => this.used(step, 0))
+        .filter((value) => typeof value === "string");
+    this.sampled.set(pass, textures);
+    return textures;
   }
 
   /** A text that changes whenever the pass would draw something else. */

@@ -8,7 +8,7 @@ import {
   type Size,
   type Texture,
 } from "../frame";
-import { constant } from "./context";
+import { constant, type Gpu } from "./context";
 import { indicesOf } from "./indices";
 import { Sieve } from "./sieve";
 
@@ -55,6 +55,7 @@ export interface Target {
 
 /** One widget's buffers, textures and framebuffers. Any of them can be dropped and made again. */
 export class Resources {
+  private gl: WebGL2RenderingContext;
   private vertexBuffers = new Store<DataView, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
   private indexBuffers = new Store<Geometry | "stream", WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
   private vertexArrays = new Store<Geometry, WebGLVertexArrayObject>((array) => this.gl.deleteVertexArray(array));
@@ -64,7 +65,9 @@ export class Resources {
     handle instanceof WebGLRenderbuffer ? this.gl.deleteRenderbuffer(handle) : this.gl.deleteTexture(handle),
   );
 
-  constructor(private gl: WebGL2RenderingContext) {}
+  constructor(private gpu: Gpu) {
+    this.gl = gpu.gl;
+  }
 
   /** Frees whatever the frame does not describe. With no frame, that is everything. */
   keep(frame?: Frame, scratch = true): void {
@@ -109,8 +112,11 @@ export class Resources {
   }
 
   sieve(frame: Frame, geometry: Geometry): Sieve {
-    const positions = frame.arrays[geometry.attributes.a_position.array];
-    return this.sieves.get(geometry, () => new Sieve(new Float32Array(aligned(positions)), indicesOf(frame, geometry)));
+    return this.sieves.get(geometry, () => {
+      this.gpu.start(); // It can compile its shaders meanwhile.
+      const positions = new Float32Array(aligned(frame.arrays[geometry.attributes.a_position.array]));
+      return new Sieve(positions, indicesOf(frame, geometry));
+    });
   }
 
   image(frame: Frame, name: string, pictureSize: Size): Image {
@@ -119,7 +125,7 @@ export class Resources {
     return this.images.get(
       texture,
       () => {
-        const most: number = this.gl.getParameter(this.gl.MAX_TEXTURE_SIZE);
+        const most = this.gpu.largestTexture;
         if (Math.max(...size) > most) {
           throw new Error(`The texture "${name}" is ${size.join(" x ")}, but this GPU allows at most ${most} a side.`);
         }
