@@ -17,24 +17,32 @@ def snippets(page):
     return re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
+@pytest.fixture(scope="module")
+def notebook(server, browser):
+    """One page, in which a reader opens notebook after notebook."""
+    with closing(Notebook(server, browser, server.write())) as opened:
+        yield opened
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS[1:], ids=lambda path: path.stem)
-def test_run_all(server, browser, path):
+def test_run_all(server, notebook, path):
     shutil.copy(path, server.folder)
-    with closing(Notebook(server, browser, path.name)) as notebook:
-        ran = [cell for cell in notebook.run_all() if cell["cell_type"] == "code"]
-        outputs = [output for cell in ran for output in cell["outputs"]]
-        assert all(cell["execution_count"] for cell in ran)
-        assert [output["text"] for output in outputs if output.get("name") == "stderr"] == []
-        assert sum("Not attempted" in str(output) for output in outputs) >= 2
-        assert notebook.page.locator(".sw-problem:not(:empty)").count() == 0
-        # One lesson provokes this error on purpose.
-        assert [text for text in notebook.page.problems if "missing fragment shader outputs" not in text] == []
+    notebook.open(path.name)
+    ran = [cell for cell in notebook.run_all() if cell["cell_type"] == "code"]
+    outputs = [output for cell in ran for output in cell["outputs"]]
+    assert all(cell["execution_count"] for cell in ran)
+    assert [output["text"] for output in outputs if output.get("name") == "stderr"] == []
+    assert sum("Not attempted" in str(output) for output in outputs) >= 2
+    assert notebook.page.locator(".sw-problem:not(:empty)").count() == 0
+    # One lesson provokes this error on purpose.
+    assert [text for text in notebook.page.problems if "missing fragment shader outputs" not in text] == []
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if snippets(page)], ids=lambda page: page.name)
-def test_snippets(lab, page):
-    sample = "import trimesh; trimesh.creation.annulus(4, 9, 5).export('part.stl')"
-    assert lab(sample, *snippets(page)).page.problems == []
+def test_snippets(server, notebook, page):
+    notebook.open(server.write("import trimesh; trimesh.creation.annulus(4, 9, 5).export('part.stl')", *snippets(page)))
+    notebook.run_all()
+    assert notebook.page.problems == []
 
 
 def test_links_lead_somewhere_and_the_index_is_whole():

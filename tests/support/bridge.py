@@ -46,6 +46,7 @@ class Bridge:
         if self.page:
             self.page.context.close()
         self._loop.call_soon_threadsafe(self._server.stop)
+        self._loop.call_soon_threadsafe(self._loop.stop)
 
     def run(self, awaitable):
         """Wait for ``w.read()`` and the like."""

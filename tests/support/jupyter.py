@@ -117,6 +117,16 @@ class Notebook:
         self.page.goto(server.address(name, route))
         self.wait_until_ready()
 
+    def open(self, name):
+        """Close this notebook unsaved, and open another in the same page, which is quicker than loading it again."""
+        self.page.evaluate("panel.context.model.dirty = false; panel.dispose()")
+        self.server.stop_kernel(self.name)
+        self.name = name
+        self.page.problems.clear()
+        self.command("docmanager:open", path=name)
+        self.wait_until_ready()
+        assert self.page.evaluate("panel.context.path") == name
+
     def wait_until_ready(self):
         self.page.wait_for_function(READY, timeout=90_000)
 
