@@ -11,8 +11,9 @@ from anywidget import AnyWidget
 from traitlets import Dict, Unicode, default
 
 from ..matrices import Array
+from .kernels import check_reachable, let_awaiting_cells_end, likely_headless
 from .patch import difference
-from .readback import Request, check_reachable, let_awaiting_cells_end, likely_headless
+from .readback import Request
 from .throttle import THROTTLE
 
 Message = dict[str, Any]
