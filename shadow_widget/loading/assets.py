@@ -16,15 +16,21 @@ _WHITESPACE = {
 }
 
 
-def tidy(data: bytes) -> str:
-    """Text with one kind of line end and single spaces. Only names and comments can hold other than ASCII."""
+def plain(data: bytes) -> str:
+    """Text with one kind of line end and one kind of space. Only names and comments can hold other than ASCII."""
     if b"\0" in data[:200]:
         raise LoadError("it is not plain text. If it was saved as UTF-16, save it as UTF-8")
     text = data.decode("utf-8-sig", "replace")
     # Passes over the whole text are several times faster than one pass line by line.
-    for odd, plain in _WHITESPACE.items():
+    for odd, usual in _WHITESPACE.items():
         if odd[0] in text:
-            text = text.replace(odd, plain)
+            text = text.replace(odd, usual)
+    return text
+
+
+def tidy(data: bytes) -> str:
+    """Plain text with single spaces, and none at the ends of lines."""
+    text = plain(data)
     while "  " in text:
         text = text.replace("  ", " ")
     return text.replace("\n ", "\n").replace(" \n", "\n").strip(" ")

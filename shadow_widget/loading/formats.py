@@ -12,7 +12,7 @@ from trimesh.exchange.ply import load_ply
 from trimesh.exchange.stl import load_stl_ascii, load_stl_binary
 
 from ..geometry.topology import weld
-from .assets import Assets, tidy
+from .assets import Assets, plain, tidy
 from .errors import LoadError
 from .obj import read_obj
 from .polygons import mend_fans
@@ -28,6 +28,10 @@ def _stl_size(data: bytes) -> int:
     return _STL_HEADER + _STL_TRIANGLE * _stl_count(data)
 
 
+def _is_unfinished(stl: bytes) -> bool:
+    return b"vertex" in stl[max(stl.rfind(b"endsolid"), 0) :].partition(b"\n")[2]
+
+
 def read_stl(data: bytes, assets: Assets) -> Any:
     # A binary header may start with "solid" too, but text has no zero bytes.
     if b"\0" in data[:2000] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
@@ -38,10 +42,10 @@ def read_stl(data: bytes, assets: Assets) -> Any:
             raise LoadError("its header says that it has no triangles")
         loaded = load_stl_binary(io.BytesIO(data[: _stl_size(data)]))
     else:
-        text = tidy(data)
-        if "vertex" in text.lower().rpartition("endsolid")[2].partition("\n")[2]:
+        text = plain(data).encode()
+        if _is_unfinished(text.lower()):
             raise LoadError("it is truncated: its last solid has no 'endsolid'")
-        loaded = load_stl_ascii(io.BytesIO(text.encode()))
+        loaded = load_stl_ascii(io.BytesIO(text))
     solids = {}
     for name, solid in loaded.get("geometry", {"solid": loaded}).items():
         vertices = np.asarray(solid["vertices"])
