@@ -60,7 +60,10 @@ def _add_views(plan: ShadowPlan, light: LightLayout) -> None:
         depths = plan.screen(f"depth range {blocks}", "range.frag", "RGBA32F", (blocks, blocks), bind=bind_range)
     legend = {"title": "Stored depth", "scale": {"colors": list(_DEPTH_RAMP), "range": depths}}
     stretched = plan.inspect(light, Route(), u_range=depths, u_ramp=_floats(_DEPTH_RAMP))
-    add("shadow_map", "Shadow map", legend, **stretched)
+    count = len(light.drawn)
+    noun = "Face" if count == 6 else "Cascade"
+    why = f". Blank {noun.lower()}s are not needed" * (any(light.drawn) and not all(light.drawn))
+    add("shadow_map", "Shadow map", legend | {"title": legend["title"] + why}, **stretched)
     add("projected_depth", "Projected depth", legend, **stretched)
 
     plan["views"]["light"] = {"label": "From the light", **plan.finished_picture(Route(from_light=True))}
@@ -69,9 +72,9 @@ def _add_views(plan: ShadowPlan, light: LightLayout) -> None:
     legend = {"title": "Pixels across one texel", "scale": {"colors": list(_DENSITY_RAMP), "range": [1 / most, most]}}
     add("texel_density", "Texel density", legend, **plan.inspect(light, Route(), u_ramp=_floats(_DENSITY_RAMP)))
 
-    count = len(light.drawn)
-    noun = "Face" if count == 6 else "Cascade"
-    keys = [{"color": color, "label": f"{noun} {index + 1}"} for index, color in enumerate(_MAP_COLORS[:count])]
+    # A blank face still covers its part of the scene. A blank cascade leaves that to the last.
+    used = [index for index, drawn in enumerate(light.drawn) if drawn or count in (6, index + 1)]
+    keys = [{"color": _MAP_COLORS[index], "label": f"{noun} {index + 1}"} for index in used]
     tinted = plan.inspect(light, Route(), u_source=visibility, u_map_colors=_floats(_MAP_COLORS))
     add("cascades", f"{noun}s", {"title": "Map in use", "keys": keys}, **tinted)
 

@@ -13,26 +13,30 @@ def without(entry, key):
     return {name: value for name, value in entry.items() if name != key}
 
 
-def share_drawn(bridge, w):
-    """Also checks that drawing everything changes no bit of the picture or of the depths."""
+def check_against_drawing_everything(bridge, w, between=lambda: None):
+    """No bit of the picture or of the depths may change."""
 
     def arrays():
-        before = bridge.page.evaluate("spy.indices")
-        found = [bridge.read(w, name) for name in ("color", "depth", "shadow_map")]
-        return found, bridge.page.evaluate("spy.indices") - before
+        return [bridge.read(w, name) for name in ("color", "depth", "shadow_map")]
 
-    skipping, fewer = arrays()
+    skipping = arrays()
+    between()
     frame = w._describe()
     frame["passes"] = {
         name: each | {"steps": [without(step, "clip") for step in each["steps"]]}
         for name, each in frame["passes"].items()
     }
     w._describe = lambda: frame
-    whole, indices = arrays()
+    whole = arrays()
     assert np.ptp(whole[0][..., 0]) > 50
     for ours, theirs in zip(skipping, whole, strict=True):
         assert np.array_equal(ours, theirs)
-    return fewer / indices
+
+
+def share_drawn(bridge, w):
+    counts = []
+    check_against_drawing_everything(bridge, w, lambda: counts.append(bridge.page.evaluate("spy.indices")))
+    return counts[0] / (bridge.page.evaluate("spy.indices") - counts[0])
 
 
 def hills():
@@ -108,7 +112,7 @@ def test_a_close_up_in_which_float32_is_as_coarse_as_the_pixels(bridge):
     speck = np.array([0.7, 0.6, 0.9])
     mesh = sw.Mesh(np.vstack([speck + 1e-4 * vertices, -np.eye(3)]), np.vstack([faces, faces[-1] + 3]))
     camera = sw.Camera(position=speck + (1e-4, 2e-4, 3e-4), target=speck)
-    share_drawn(bridge, sw.ShadowWidget(mesh, camera=camera, refine=False, ground=False, **SMALL))
+    check_against_drawing_everything(bridge, sw.ShadowWidget(mesh, camera=camera, refine=False, ground=False, **SMALL))
 
 
 def test_a_graphics_card_is_given_every_triangle(bridge):

@@ -6,9 +6,11 @@ import time
 from contextlib import closing
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 
 import shadow_widget as sw
+from tests.browser.test_culling import SMALL, check_against_drawing_everything, dust
 from tests.support.bridge import Bridge
 from tests.support.pixels import black
 from tests.support.scenes import SCENES
@@ -37,6 +39,9 @@ def test_firefox_draws_the_same_shadows(tmp_path):
             assert bridge.run(sw.ShadowWidget(sw.Mesh.torus()).verify()).ok
             refined = SCENES["pergola"].widget(refine=True)
             assert Truth(refined).error(bridge.read(refined, "visibility")) < 0.1
+            specks = sw.ShadowWidget(dust(np.random.default_rng(0), 20_000), ground=False, **SMALL)
+            specks.light.map_size = 100
+            check_against_drawing_everything(bridge, specks)
         finally:
             os.killpg(firefox.pid, signal.SIGTERM)
             firefox.wait()

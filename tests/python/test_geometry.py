@@ -8,7 +8,7 @@ import shadow_widget as sw
 from shadow_widget.geometry.outline import outline
 from shadow_widget.geometry.topology import closed_runs, shells, weld
 from shadow_widget.matrices import unit_vectors
-from tests.support.scenes import SCENES
+from tests.support.scenes import SCENES, sheet
 
 seeds = st.integers(0, 10_000)
 
@@ -175,3 +175,22 @@ def test_edges_do_not_crawl(cascades):
     assert np.allclose(shifts[:, :, :3], 0)
     assert np.allclose(texels, np.round(texels), atol=1e-6)
     assert (np.abs(texels).max() > 0.5) == (cascades > 1)
+
+
+def test_legends_leave_out_the_cascades_that_are_blank_and_say_why():
+    w = sw.ShadowWidget(sw.Mesh.cube(), lights=[sw.DirectionalLight(cascades=4)], camera=sw.Camera(position=(0, 9, 9)))
+    legends = w._describe()["legends"]
+    assert [key["label"] for key in legends["cascades"]["keys"]] == ["Cascade 4"]
+    assert "Blank cascades" in legends["shadow_map"]["title"]
+    legends = SCENES["city_street"].widget({"cascades": 2})._describe()["legends"]
+    assert len(legends["cascades"]["keys"]) == 2
+    assert legends["shadow_map"]["title"] == "Stored depth"
+
+
+@pytest.mark.parametrize("floor", [sheet(2, 2, lambda x, z: 0 * x), sheet(2, 100, lambda x, z: 0 * x), None])
+def test_a_floor_is_found_in_a_large_mesh_but_not_among_its_hills(floor):
+    vertices, faces = sheet(1, 150, lambda x, z: 0.5 + 0.1 * np.sin(4 * np.pi * x) * np.cos(4 * np.pi * z))
+    if floor:
+        vertices, faces = np.vstack([vertices, floor[0]]), np.vstack([faces, floor[1] + len(vertices)])
+    found = sw.Mesh(vertices, faces)._placed.shape.floor
+    assert bool(found) == bool(floor)
