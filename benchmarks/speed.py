@@ -39,7 +39,7 @@ def session(server, scene, library, actions):
     setup = f"import {MODULES[library]}; from benchmarks.notebook_scenes import *; meshes = arrays({scene!r})"
     setup += "; meshes = Theirs.prepare(meshes)" * (library == "Theirs")
     name = server.write(setup, f"it = {library}(meshes); it.widget", "it.sliders()")
-    vertices, triangles = size_of(scene)
+    triangles = triangles_in(scene)
     with fresh_tab() as tab:
         tab.send("Page.navigate", url=server.address(name))
         tab.wait_for(READY)
@@ -47,8 +47,9 @@ def session(server, scene, library, actions):
         assert tab.evaluate(f"{choose(0)}; {RUN}")
         tab.evaluate(choose(1))
         time.sleep(1)
-        # Once for the map and once for the picture.
-        times = {FIRST: tab.evaluate(f"timeToFrame(() => {RUN}, {2 * triangles}, {vertices})")}
+        # pythreejs draws each triangle once for the map and once for the picture.
+        first = f"timeToWholeFrame(() => {RUN})" if library == "Ours" else f"timeToFrame(() => {RUN}, {2 * triangles})"
+        times = {FIRST: tab.evaluate(first)}
         if len(actions) > 1:
             assert tab.evaluate(f"{choose(2)}; {RUN}")
             tab.wait_for("document.querySelector('.noUi-handle')")
@@ -63,10 +64,8 @@ def session(server, scene, library, actions):
 
 
 @cache
-def size_of(scene):
-    """Its numbers of vertices and of triangles."""
-    meshes = arrays(scene)
-    return sum(len(vertices) for vertices, _ in meshes), sum(len(faces) for _, faces in meshes)
+def triangles_in(scene):
+    return sum(len(faces) for _, faces in arrays(scene))
 
 
 def choose(cell):

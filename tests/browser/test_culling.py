@@ -107,11 +107,21 @@ def test_triangles_between_pixels(bridge, light, eye, refine):
     assert share_drawn(bridge, w) < 0.4
 
 
-def test_a_close_up_in_which_float32_is_as_coarse_as_the_pixels(bridge):
+def test_triangles_that_fill_the_picture_among_small_ones(bridge):
+    cube, ball = sw.Mesh.cube(), sw.Mesh.sphere(0.1, around=64, down=32)
+    merged = (
+        np.vstack([cube.vertices, ball.vertices + (0, 0.6, 0)]),
+        np.vstack([cube.faces, ball.faces + len(cube.vertices)]),
+    )
+    assert share_drawn(bridge, sw.ShadowWidget(merged, refine=False, ground=False)) < 0.7
+
+
+@pytest.mark.parametrize("size", [1e-4, 1e-2])  # Too near to sift, and only just far enough.
+def test_a_close_up_in_which_float32_is_as_coarse_as_the_pixels(bridge, size):
     vertices, faces = dust(np.random.default_rng(0), 20_000)
     speck = np.array([0.7, 0.6, 0.9])
-    mesh = sw.Mesh(np.vstack([speck + 1e-4 * vertices, -np.eye(3)]), np.vstack([faces, faces[-1] + 3]))
-    camera = sw.Camera(position=speck + (1e-4, 2e-4, 3e-4), target=speck)
+    mesh = sw.Mesh(np.vstack([speck + size * vertices, -np.eye(3)]), np.vstack([faces, faces[-1] + 3]))
+    camera = sw.Camera(position=speck + size * np.array([1, 2, 3]), target=speck)
     check_against_drawing_everything(bridge, sw.ShadowWidget(mesh, camera=camera, refine=False, ground=False, **SMALL))
 
 

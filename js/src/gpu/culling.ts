@@ -13,6 +13,7 @@ export class Sight {
   private viewer?: number[];
   private shift: number[];
   private matrices: number[][];
+  private widened: number;
   /** The planes w ± x and w ± y of clip space, moved out by a pixel for the shift. */
   private sides: number[][] = [];
 
@@ -26,14 +27,15 @@ export class Sight {
     this.viewer = values[step.viewer ?? ""] as number[] | undefined;
     this.shift = (values[step.shift ?? ""] ?? [0, 0]) as number[];
     this.matrices = edited ? [] : (step.clip ?? []).map((name) => values[name] as number[]);
+    this.widened = 1 + 2 / Math.min(...size);
     if (!this.matrices.length) return;
     if (step.shear) {
       const [a, b] = step.shear.map((name) => values[name] as number[]);
       this.matrices.push(b.flatMap((rate, column) => [...a, 0].map((move, row) => +(row === column) - move * rate)));
     }
-    const [clip, widened] = [product(this.matrices), 1 + 2 / Math.min(...size)];
+    const clip = product(this.matrices);
     const side = (row: number, sign: number) =>
-      [0, 4, 8, 12].map((column) => widened * clip[column + 3] + sign * clip[column + row]);
+      [0, 4, 8, 12].map((column) => this.widened * clip[column + 3] + sign * clip[column + row]);
     this.sides = [side(0, 1), side(0, -1), side(1, 1), side(1, -1)];
   }
 
@@ -61,7 +63,7 @@ export class Sight {
     const terms = product(matrices.map((matrix) => matrix.map(Math.abs)));
     const [x, y, w] = [0, 1, 3].map((row) => terms[row] + terms[row + 4] + terms[row + 8] + terms[row + 12]);
     const facing = this.culls(draw) ? (draw.cull === "BACK" ? 1 : -1) : 0;
-    const { size, shift } = this;
-    return { clip: product(matrices), rounding: ROUNDING * (Math.max(x, y) + w), size, shift, facing };
+    const { size, widened, shift } = this;
+    return { clip: product(matrices), rounding: ROUNDING * (Math.max(x, y) + w), size, widened, shift, facing };
   }
 }

@@ -14,6 +14,8 @@ export interface Landing {
   /** The most by which float32 can put x / w or y / w wrong, where w is 1. */
   rounding: number;
   size: Size;
+  /** What x and y must pass, over w, to be off the target however it is shifted. */
+  widened: number;
   /** The part of a pixel by which the shader shifts everything. */
   shift: number[];
   /** 1 if only counter-clockwise triangles are drawn, -1 if only clockwise ones, and 0 for both. */
@@ -49,12 +51,11 @@ export class Sieve {
 const { abs, imul, max, min } = Math;
 
 function place(positions: Float32Array, landing: Landing, places: Int32Array, marks: Uint8Array): void {
-  const { clip, rounding, size, shift } = landing;
+  const { clip, rounding, size, widened, shift } = landing;
   const [xa, ya, , wa, xb, yb, , wb, xc, yc, , wc, x1, y1, , w1] = clip;
   const [across, up] = size.map((pixels) => (PIXEL * pixels) / 2);
   const [middleX, middleY] = size.map((pixels, axis) => PIXEL * (pixels / 2 + shift[axis] - 0.5));
   const nearest = (64 * rounding * max(...size)) / 2;
-  const widened = 1 + 2 / min(...size);
   for (let vertex = 0; vertex < marks.length; vertex++) {
     const a = positions[3 * vertex];
     const b = positions[3 * vertex + 1];
