@@ -62,7 +62,8 @@ def _add_views(plan: ShadowPlan, light: LightLayout) -> None:
     stretched = plan.inspect(light, Route(), u_range=depths, u_ramp=_floats(_DEPTH_RAMP))
     count = len(light.drawn)
     noun = "Face" if count == 6 else "Cascade"
-    why = f". Blank {noun.lower()}s are not needed" * (any(light.drawn) and not all(light.drawn))
+    some_blank = any(light.drawn) and not all(light.drawn)
+    why = f". Blank {noun.lower()}s are not needed" * some_blank
     add("shadow_map", "Shadow map", legend | {"title": legend["title"] + why}, **stretched)
     add("projected_depth", "Projected depth", legend, **stretched)
 
@@ -73,7 +74,7 @@ def _add_views(plan: ShadowPlan, light: LightLayout) -> None:
     add("texel_density", "Texel density", legend, **plan.inspect(light, Route(), u_ramp=_floats(_DENSITY_RAMP)))
 
     # A blank face still covers its part of the scene. A blank cascade leaves that to the last.
-    used = [index for index, drawn in enumerate(light.drawn) if drawn or count in (6, index + 1)]
+    used = [index for index, drawn in enumerate(light.drawn) if drawn or not some_blank or noun == "Face"]
     keys = [{"color": _MAP_COLORS[index], "label": f"{noun} {index + 1}"} for index in used]
     tinted = plan.inspect(light, Route(), u_source=visibility, u_map_colors=_floats(_MAP_COLORS))
     add("cascades", f"{noun}s", {"title": "Map in use", "keys": keys}, **tinted)

@@ -185,11 +185,14 @@ def test_legends_leave_out_the_cascades_that_are_blank_and_say_why():
     legends = SCENES["city_street"].widget({"cascades": 2})._describe()["legends"]
     assert len(legends["cascades"]["keys"]) == 2
     assert legends["shadow_map"]["title"] == "Stored depth"
+    # A light that casts nothing draws no map, but the view still tints by cascade.
+    legends = SCENES["city_street"].widget({"cascades": 2, "cast_shadow": False})._describe()["legends"]
+    assert len(legends["cascades"]["keys"]) == 2
 
 
 @pytest.mark.parametrize("floor", [sheet(2, 2, lambda x, z: 0 * x), sheet(2, 100, lambda x, z: 0 * x), None])
 def test_a_floor_is_found_in_a_large_mesh_but_not_among_its_hills(floor):
-    vertices, faces = sheet(1, 150, lambda x, z: 0.5 + 0.1 * np.sin(4 * np.pi * x) * np.cos(4 * np.pi * z))
+    vertices, faces = sheet(1, 201, lambda x, z: 0.5 + 0.1 * np.sin(3 * x))  # Each strip is flat, but narrow.
     if floor:
         vertices, faces = np.vstack([vertices, floor[0]]), np.vstack([faces, floor[1] + len(vertices)])
     found = sw.Mesh(vertices, faces)._placed.shape.floor
