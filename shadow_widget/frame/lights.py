@@ -71,7 +71,7 @@ def shadow_uniforms(name: str, light: Light, fit: ShadowFit, stage: Stage) -> di
     }
     if beam.size:
         offsets = spread * light_points(beam.all_round) @ fit.main.view_matrix[:3, :3]
-        groups[name]["u_light_offset"] = [floats(offset) for offset in offsets]
+        groups[name]["u_light_offset"] = np.reshape(floats(offsets), (-1, 3)).tolist()
         groups[name]["u_light_sway"] = (
             fit.sway @ stage.world_from_gpu / (1 if beam.perspective else stage.unit)
         ).tolist()

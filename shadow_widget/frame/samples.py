@@ -5,6 +5,7 @@ not GLSL, because the browser has to know where triangles land, and no vertex or
 """
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -28,6 +29,7 @@ def shifts(count: int) -> Entry:
     return {name: (_wandering(count, *pair) - 0.5).round(3).tolist() for name, pair in strides.items()}
 
 
+@cache
 def light_points(ball: bool) -> Array:
     """In the unit ball, or in the unit disc of x and y: a sunflower whose rings are visited in bit-reversed order."""
     steps = np.arange(SOFT_SAMPLES)

@@ -53,11 +53,12 @@ def find_floor(vertices: Array, faces: Array) -> Floor | None:
     sample = faces if len(faces) < 20_000 else np.vstack([faces[:: len(faces) // 5000], faces[:200], faces[-200:]])
     a, b, c = (vertices.take(corner, axis=0).astype(float) for corner in sample.T)
     crosses = np.cross(b - a, c - a)
-    largest = np.argmax(dot(crosses, crosses))
+    areas = np.sqrt(dot(crosses, crosses))
+    largest = np.argmax(areas)
     normals = unit_vectors(crosses)
     if sample is not faces:  # A large mesh is searched only if the sample shows a plane that is worth it.
         level = np.abs(np.stack([a, b, c]) @ normals[largest] - a[largest] @ normals[largest]).max(0) < FLATNESS
-        if np.linalg.norm(crosses[level], axis=1).sum() < 0.01 * np.linalg.norm(crosses, axis=1).sum():
+        if areas[level].sum() < 0.01 * areas.sum():
             return None
     heights = vertices @ normals[largest].astype(vertices.dtype) - float(a[largest] @ normals[largest])
     in_plane = np.abs(heights) < FLATNESS
