@@ -156,7 +156,7 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
         self.set_trait("shader_error", message["shader"] and ShaderError(**message["shader"]))
 
     def _unstudied(self) -> dict[Shape, bool]:
-        """The large shapes that are still drawn flat and unculled, and whether each needs normals."""
+        """The large shapes that are still drawn flat and culled by a guess, and whether each needs normals."""
         return {mesh._placed.shape: mesh.normals is None for mesh in self._visible if not mesh._placed.shape.studied}
 
     def _study(self) -> None:

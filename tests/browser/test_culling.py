@@ -68,7 +68,7 @@ def test_every_light_draws_a_solid_s_near_side_once_and_loses_no_shadow(bridge, 
     w.light.map_size = 128  # Its triangles are larger than the texels.
     depths = bridge.read(w, "shadow_map")
     assert least < bridge.page.evaluate("spy.indices") / ball.faces.size <= most
-    assert (depths < 1).sum() > 1000
+    assert (depths < 1).sum() > 4000
     assert (np.abs(depths - w.compute("shadow_map")) > 0.01).sum() < 20
 
 
