@@ -101,11 +101,12 @@ class MeshParts:
                 ground.shape.faces, {"a_position": ground.shape.positions, "a_normal": _NO_NORMALS}
             )
             # Seen from below it is not there, and a mesh's own floor wins where they meet.
-            draw = _draw(ground, stage, geometry, len(tints))
-            part["draws"]["ground"] = draw | {"cull": "BACK", "behind": "ties" if stage.sunken else "all"}
+            draw = _draw(ground, stage, geometry, len(tints)) | {"cull": "BACK"}
+            part["draws"]["ground"] = draw | {"behind": "ties" if stage.sunken else "all"}
+            part["draws"]["ground at its depth"] = draw
             tints.append(ground_color)
             lists["plain"].append("ground")
-        part["lists"].update(lists, ground=["ground"] * bool(ground))
+        part["lists"].update(lists, ground=["ground at its depth"] * bool(ground))
         part["uniforms"]["tints"] = {"u_tints": part.image(_table(tints))}
         return part
 
