@@ -11,6 +11,8 @@ const DRAW = 500;
 const SIFTING = 0.1;
 /** A mesh with fewer indices is drawn sooner than it is sifted. */
 const WORTH_SIFTING = 6000;
+/** The last float32 that passes against an empty pixel. A depth of 1 would need another test, and another compile. */
+const LAST_DEPTH = 1 - 2 ** -24;
 
 const kept = new Uint32Array(SLICE);
 
@@ -43,8 +45,7 @@ export function* drawList(
     toggle(gl, gl.POLYGON_OFFSET_FILL, draw.behind === "ties");
     if (behind !== (draw.behind === "all")) {
       behind = !behind;
-      gl.depthRange(Number(behind), 1);
-      gl.depthFunc(behind ? gl.LEQUAL : constant(gl, step.depth ?? "LESS"));
+      gl.depthRange(behind ? LAST_DEPTH : 0, behind ? LAST_DEPTH : 1);
     }
     toggle(gl, gl.CULL_FACE, sight.culls(draw));
     if (draw.cull) gl.cullFace(constant(gl, draw.cull));

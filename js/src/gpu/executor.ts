@@ -103,10 +103,12 @@ export class Executor {
     while (target.samples < graph.samples(pass)) {
       const sample = pass.repeat ? target.samples : outerSample;
       for (const earlier of graph.before(pass)) yield* this.update(graph, earlier, sample);
+      const isNew = !target.holds;
       target.holds = undefined; // If the work is abandoned halfway, the target holds nothing of use.
       yield* this.run(graph, pass, target, sample);
       target.holds = signature;
       target.samples++;
+      if (isNew) this.gpu.start(); // So that it compiles this pass's shaders while the next one's are being linked.
       yield;
     }
   }
