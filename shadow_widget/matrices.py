@@ -4,14 +4,18 @@ Each is a (4, 4) float64 array in textbook order, so a point goes on the right: 
 Axes are right-handed, an eye looks down its own -z, and angles are in degrees.
 """
 
+from __future__ import annotations
+
 import itertools
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[Any]
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Array = np.ndarray[Any, np.dtype[Any]]
 Vector = tuple[float, float, float]
 
 #: The corners of clip space. The near four come first.

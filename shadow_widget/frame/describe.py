@@ -1,8 +1,9 @@
 """The parts of a frame that come straight from a scene's settings."""
 
-from collections.abc import Collection
+from __future__ import annotations
 
-from numpy.typing import ArrayLike
+from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from ..fitting.stage import GROUND_FADE, Stage
 from ..matrices import spare_up, transform_points
@@ -13,6 +14,9 @@ from . import lights
 from .parts import Entry, Part
 from .shadow_passes import FORWARD, Layout, LightLayout
 from .views import shadow_plan
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 _FEW_MESHES, _FEW_TRIANGLES = 32, 15_000
 

@@ -1,15 +1,19 @@
 """A frame is a dictionary of sections, each a dictionary by name. js/src/frame.ts gives their types."""
 
+from __future__ import annotations
+
 import weakref
 import zlib
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..matrices import Array
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 Entry = dict[str, Any]
 

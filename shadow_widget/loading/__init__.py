@@ -1,5 +1,7 @@
 """Meshes from files, trimesh, pythreejs and arrays. Each library is imported only when it is needed."""
 
+from __future__ import annotations
+
 from os import PathLike
 from typing import Any
 

@@ -1,9 +1,10 @@
 """Triangles, their colours and their place."""
 
-from typing import Any, Self
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from traitlets import Bool, Enum, Unicode, observe, validate
 
 from .. import limits, matrices
@@ -15,6 +16,9 @@ from ..memo import Memo
 from . import paint
 from .settings import Settings
 from .traits import Color, Colors, ColorValue, Image, Number, Rows, Scale, Triple, Values, refusal
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 _PER_VERTEX = ("normals", "uv", "vertex_colors", "vertex_values")
 _PER_FACE = ("face_colors", "face_values")

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .. import analysis
 from ..analysis import CannotCompute
@@ -15,6 +14,9 @@ from ..memo import Memo
 from ..scene.lights import Light
 from ..scene.mesh import Mesh
 from .display import Display, check_array_name, straight_alpha
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 class Inspection(Display):

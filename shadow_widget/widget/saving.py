@@ -1,5 +1,7 @@
 """A display that can leave the notebook: as a file, or as a picture in the saved notebook."""
 
+from __future__ import annotations
+
 import base64
 import os
 import uuid

@@ -1,5 +1,7 @@
 """The widget that users make."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -57,7 +59,7 @@ class ShadowWidget(Saving):
             self.meshes = [mesh for mesh in self.meshes if mesh not in things]
             self.lights = [light for light in self.lights if light not in things]
 
-    def controls(self, *names: str, ranges: "Mapping[str, Range] | None" = None) -> "Box":
+    def controls(self, *names: str, ranges: Mapping[str, Range] | None = None) -> Box:
         """The picture beside sliders, checkboxes and menus that are bound to it both ways.
 
         Names are paths such as ``"view"``, ``"light.bias"``, ``"light.position"``, ``"camera.position.x"``,
@@ -92,5 +94,5 @@ class ShadowWidget(Saving):
             light = [name for name in light if name not in ("light.perspective", "light.field_of_view")]
         return "view", "show_frustum", *light, "camera.position"
 
-    def _ranges(self) -> "dict[str, Range]":
+    def _ranges(self) -> dict[str, Range]:
         return {}
