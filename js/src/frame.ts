@@ -32,6 +32,8 @@ export interface Texture {
   wrap?: Constant;
   /** Needed only while samples are being accumulated. */
   scratch?: boolean;
+  /** Holds a mean. A GPU that cannot blend 32-bit floats gets 16, which a software one blends at half the speed. */
+  blended?: boolean;
 }
 
 export interface Program {

@@ -89,21 +89,21 @@ class Plan(Part):
         *,
         then: Sequence[Entry] = (),
         texture: Entry | None = None,
-        repeat: int | None = None,
         **step: Any,
     ) -> str:
         """A pass that runs ``fragment`` once for each pixel of a new texture, whose name it returns."""
         target = self.texture(name, format, size, **(texture or {}))
         steps = [self.step("screen.vert", fragment, **step), *then]
-        repeated: Entry = {"repeat": repeat} if repeat else {}
-        self.add_pass(name, steps, [target], clear=None, **repeated)
+        self.add_pass(name, steps, [target], clear=None)
         return target
 
-    def copy_pass(
-        self, name: str, source: str, format: str, size: Size | None = None, repeat: int | None = None
-    ) -> str:
-        """With ``repeat``, the mean of that many samples of ``source``."""
-        return self.screen(name, "copy.frag", format, size, repeat=repeat, bind={"u_source": source})
+    def copy_pass(self, name: str, source: str, format: str, size: Size | None = None) -> str:
+        return self.screen(name, "copy.frag", format, size, bind={"u_source": source})
+
+    def mean_pass(self, name: str, source: str, format: str, samples: int) -> str:
+        self.screen(name, "copy.frag", format, texture={"blended": True}, bind={"u_source": source})
+        self["passes"][name]["repeat"] = samples
+        return name
 
     def finish(self, name: str, picture: str, antialias: bool, samples: str | None = None, count: int = 0) -> Entry:
         """A view's textures: ``picture`` at once, and the mean of ``samples`` when nothing moves."""
@@ -112,5 +112,5 @@ class Plan(Part):
         if not samples:
             return {"texture": picture}
         self["uniforms"]["shifts"] = shifts(count)
-        mean = self.copy_pass(f"{name} mean", samples, "RGBA16F", repeat=count)
+        mean = self.mean_pass(f"{name} mean", samples, "RGBA32F", count)
         return {"texture": picture, "settled": self.copy_pass(f"{name} settled", mean, "RGBA8")}

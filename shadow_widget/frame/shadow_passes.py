@@ -183,7 +183,7 @@ class ShadowPlan(Plan):
         if not self.layout.refine:
             return self.visibility(light, Route())
         samples = self.visibility(light, Route(refining=True))
-        return self.copy_pass(f"{light.name} visibility mean", samples, "R16F", repeat=self.layout.samples)
+        return self.mean_pass(f"{light.name} visibility mean", samples, "R32F", self.layout.samples)
 
     def picture(self, route: Route) -> str:
         layout = self.layout

@@ -91,6 +91,35 @@ def test_without_webgl2(bridge):
         bridge.read(w)
 
 
+def test_refinement_where_32_bit_floats_cannot_be_blended(bridge):
+    def settled():
+        bridge.page.evaluate("""() => {
+            const { prototype } = WebGL2RenderingContext, { texStorage2D } = prototype;
+            window.halves = 0;
+            prototype.texStorage2D = function (...given) {
+                halves += [this.R16F, this.RGBA16F].includes(given[2]);
+                texStorage2D.apply(this, given);
+            };
+        }""")
+        w = cube_scene(**OPAQUE, refine=True, antialias=True, light={"map_size": 64})
+        return bridge.read(w) / 255, bridge.read(w, "visibility"), bridge.page.evaluate("halves")
+
+    *exact, halves = settled()
+    assert halves == 0
+    bridge.page.reload()
+    bridge.page.wait_for_function("window.connected")
+    bridge.page.evaluate("""() => {
+        const { prototype } = WebGL2RenderingContext, { getExtension } = prototype;
+        prototype.getExtension = function (name) {
+            return name === "EXT_float_blend" ? null : getExtension.call(this, name);
+        };
+    }""")
+    *rough, halves = settled()
+    assert halves == 2
+    for found, expected in zip(rough, exact, strict=True):
+        assert np.allclose(found, expected, atol=0.01, equal_nan=True)
+
+
 def test_a_browser_that_has_gone(bridge, monkeypatch):
     monkeypatch.setattr(connection, "_PATIENCE", 0.3)
     w = cube_scene()

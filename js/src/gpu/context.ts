@@ -10,6 +10,7 @@ export class Gpu {
   /** Whether the processor stands in for a graphics card, as on most servers and virtual machines. */
   software = false;
   largestTexture = 0;
+  blends32Bits = false;
   /** Urgent jobs in the queue. */
   private waiting = 0;
   private lastInput = -Infinity;
@@ -46,6 +47,7 @@ export class Gpu {
     }
     const renderer = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
     this.software = /SwiftShader|llvmpipe|Basic Render/.test(gl.getParameter(renderer));
+    this.blends32Bits = !!gl.getExtension("EXT_float_blend");
     this.largestTexture = gl.getParameter(gl.MAX_TEXTURE_SIZE);
   }
 

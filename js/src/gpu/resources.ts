@@ -181,7 +181,8 @@ export class Resources {
     const levels = min.includes("MIPMAP") ? Math.floor(Math.log2(Math.max(...size))) + 1 : 1;
     const handle = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, handle);
-    gl.texStorage2D(gl.TEXTURE_2D, levels, constant(gl, format), ...size);
+    const stored = texture.blended && !this.gpu.blends32Bits ? (format.replace("32", "16") as Constant) : format;
+    gl.texStorage2D(gl.TEXTURE_2D, levels, constant(gl, stored), ...size);
     if (array) {
       const data = frame.arrays[array];
       const [type, pixels] =
