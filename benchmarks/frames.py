@@ -124,7 +124,9 @@ def light_types(bridge):
     }
     widgets = [Ours(arrays(name)).widget for name in ("small", "large")]
     for w in widgets:
+        w.refine = False  # Or the large one would still be refining while the small one is timed.
         bridge.show(w)
+        bridge.read(w)
     for label, lights in kinds.items():
         times = []
         for w in widgets:
