@@ -120,7 +120,7 @@ def test_lessons_verify(bridge, name):
             "visibility",
         ),
         ("depth.vert", "gl_Position.xy +=", "gl_Position.xy += 0.05 +", "shadow map"),
-        ("camera", "guarded(clip)", "clip + vec4(0.3, 0, 0, 0)", "camera depth"),
+        ("camera", "guarded(clip, 1e-5)", "clip + vec4(0.3, 0, 0, 0)", "camera depth"),
         ("light", "max(dot(normal, direction), 0.0)", "1.0", "colour"),
     ],
 )

@@ -1,5 +1,7 @@
 """Faults that users of other tools have reported, under default settings."""
 
+import itertools
+
 import numpy as np
 import pytest
 import trimesh
@@ -183,6 +185,20 @@ def test_a_point_light_has_no_seams(bridge, filter):
     assert bridge.read(w, "visibility").max() == 0
     w.meshes[0].visible = False
     assert bridge.read(w, "visibility").min() > 0.7
+
+
+def test_corners_that_are_level_with_a_lamp_or_the_camera(bridge):
+    wall = sw.Mesh.plane(8, 4, position=(0, 2, -4), rotation=(90, 0, 0))
+    table = sw.Mesh.cube(scale=(2, 1, 2), position=(1, 0.5, 1))
+    w = scene([wall, table], sw.PointLight(map_size=512), (4, 5, 8), floor=8, width=120, height=90)
+    for w.light.position in itertools.product((-4, -3.99, 0, 4), (1.5, 4), (0, 4)):
+        assert (np.abs(bridge.read(w, "visibility") - w.compute("visibility")) > 0.9).mean() < 0.005
+
+    w.camera.field_of_view = 70
+    for x, z, gap in ((1, 0, 0), (-1, 0, 1e-3), (0, 1, 0), (0, 1, 1e-3)):
+        w.camera.position, w.camera.target = ((4 + gap) * x, 1.7, (4 + gap) * z), (0, 1.7, 0)
+        misplaced = np.abs(bridge.read(w, "position") - w.compute("position")).max(-1) > 0.1
+        assert misplaced.mean() < 0.01
 
 
 def test_array_layouts_give_one_picture(bridge):

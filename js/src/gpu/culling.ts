@@ -3,7 +3,7 @@ import type { Draw, Size, Step, Uniforms } from "../frame";
 import type { Landing } from "./sieve";
 
 /** The share of the terms of a sum that a few float32 products in a row can lose. */
-const ROUNDING = 6 * 2 ** -24;
+const ROUNDING = 7 * 2 ** -24;
 
 const product = (matrices: number[][]) => matrices.reduce((a, b) => mat4.multiply([], a, b) as number[]);
 

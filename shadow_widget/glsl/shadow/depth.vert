@@ -18,7 +18,7 @@ void main() {
   gl_Position = u_light_matrix * vec4(sheared_point((u_world * a_position).xyz), 1);
   gl_Position.xy += 2.0 * map_shift() * gl_Position.w;
 #if PERSPECTIVE
-  gl_Position = guarded(gl_Position);
+  gl_Position = guarded(gl_Position, CUTOUT == 1 ? 1e-4 : 1e-2);
 #endif
 #if PAINTED
   v_texcoord = a_texcoord;

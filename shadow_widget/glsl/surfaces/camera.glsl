@@ -12,5 +12,5 @@ vec4 to_clip(vec4 world) {
 #if JITTER
   clip.xy += 2.0 * u_pixel_shift / u_resolution * clip.w;
 #endif
-  return guarded(clip);
+  return guarded(clip, 1e-5);
 }
