@@ -164,7 +164,8 @@ def _shadow(light: Light, fit: ShadowFit, stage: Stage) -> three.LightShadow:
         )
     per_length = 1 / (frustum.far - frustum.near) if beam.all_round else frustum.depth_per_length(fit.distance)
     texel = frustum.texel_size(light.map_size, fit.distance) * per_length
-    settings = {"bias": -_BIAS_TEXELS * texel if light.bias is None else light.bias, "mapSize": (light.map_size,) * 2}
+    given = fit.world_bias * per_length if beam.all_round else light.bias
+    settings = {"bias": -_BIAS_TEXELS * texel if light.bias is None else given, "mapSize": (light.map_size,) * 2}
     planes = {"near": frustum.near / stage.unit, "far": frustum.far / stage.unit}
     if frustum.perspective:
         return three.LightShadow(camera=three.PerspectiveCamera(fov=beam.field_of_view, **planes), **settings)

@@ -10,6 +10,7 @@ import pythreejs as three
 from trimesh.transformations import quaternion_matrix
 
 from .. import limits, matrices
+from ..geometry.outline import FLATNESS
 from ..matrices import Array, transform_points
 from ..scene.camera import Camera
 from ..scene.lights import DirectionalLight, Light, PointLight, SpotLight
@@ -34,15 +35,32 @@ def convert_scene(source: Any) -> dict[str, Any]:
         raise TypeError(f"meshes must be a pythreejs Renderer, Scene or Object3D, not {type(source).__name__}")
     nodes = {node: (world, shown) for node, world, shown in _walk(root, np.eye(4), True)}
     left_out = [_label(node) for node, (_, shown) in nodes.items() if shown and not _is_known(node)]
+    viewing = _viewing(nodes, renderer, left_out)
+    ground = _take_ground(nodes, "xyz".index(viewing.get("up", "y")))
     if not (meshes := _meshes(nodes, left_out)):
         raise LoadError(f"The pythreejs {_label(source)} holds no mesh that can be carried over. {'; '.join(left_out)}")
-    settings = {"meshes": meshes, **_lighting(nodes, left_out), **_viewing(nodes, renderer, left_out)}
+    settings = {"meshes": meshes, **_lighting(nodes, left_out), **viewing}
     if isinstance(root, three.Scene):
         settings |= {"ground": False, "background": root.background}
         left_out += ["fog"] * bool(root.fog)
     if left_out:
         tell(f"Not carried over from pythreejs: {'; '.join(dict.fromkeys(left_out))}.")
-    return settings
+    return settings | ground
+
+
+def _take_ground(nodes: Nodes, up: int) -> dict[str, Any]:
+    """A level sheet that shows only shadows, or that ``to_pythreejs`` made of a ground, becomes the ground."""
+    for node, (world, shown) in nodes.items():
+        material = getattr(node, "material", None)
+        catcher = isinstance(material, three.ShadowMaterial)
+        ours = node.name == "ground" and getattr(material, "polygonOffset", False)
+        if shown and (catcher or ours) and (mesh := _mesh(node, world, [])):
+            sizes = np.ptp(mesh.vertices, axis=0)
+            if sizes[up] <= FLATNESS * sizes.max():
+                del nodes[node]
+                look = {"ground": "catcher"} if catcher else {"ground": True, "ground_color": mesh.color}
+                return {**look, "ground_level": float(mesh.vertices[0, up])}
+    return {}
 
 
 def _is_known(node: Any) -> bool:
@@ -127,7 +145,7 @@ def _mesh(node: Any, world: Array, left_out: list[str]) -> Mesh | None:
     if material is None:
         material = _NO_MATERIAL
     left_out += [f"the wireframe of {_label(node)}"] * getattr(material, "wireframe", False)
-    if isinstance(material, three.ShaderMaterial | three.MeshNormalMaterial):
+    if isinstance(material, three.ShaderMaterial | three.MeshNormalMaterial | three.ShadowMaterial):
         left_out.append(f"the {type(material).__name__} of {_label(node)}")
     if material.transparent and material.opacity < 1:
         left_out.append(f"the transparency of {_label(node)}")
@@ -170,6 +188,8 @@ def _light(node: Any, nodes: Nodes, left_out: list[str]) -> Light:
     if isinstance(node.shadow, three.LightShadow):
         # Most scenes get by with a bias of 0 in three.js, which draws back faces into its maps. So 0 means unset.
         settings |= {"map_size": int(max(node.shadow.mapSize)), "bias": node.shadow.bias or None}
+        if isinstance(node, three.PointLight) and settings.pop("bias"):  # It stores distances, and we store depths.
+            left_out.append(f"the bias of {_label(node)}")
         box = node.shadow.camera
         if isinstance(box, three.OrthographicCamera | three.PerspectiveCamera):
             settings |= {"near": box.near, "far": box.far}

@@ -79,6 +79,27 @@ def test_an_explicit_frustum_is_carried_over_and_diagnosed():
     assert [finding.cause for finding in w.diagnose().findings] == ["outside"]
 
 
+@pytest.mark.parametrize("ground", [True, "catcher"])
+def test_a_ground_comes_back_as_the_ground(ground):
+    w = sw.ShadowWidget(sw.Mesh.cube(), up="z", ground=ground, ground_level=-2, ground_color="#336699")
+    back = sw.ShadowWidget(w.to_pythreejs())
+    assert (len(back.meshes), back.ground, back.ground_level) == (1, ground, pytest.approx(-2))
+    assert ground == "catcher" or back.ground_color == "#336699"
+
+
+def test_a_point_light_s_bias_is_never_taken_in_the_other_library_s_units():
+    meshes = [sw.Mesh.sphere(0.7, position=(-1, 0.7, 0)), sw.Mesh.cube(scale=(12, 6, 12), position=(0, 3, 0))]
+    lamp, camera = sw.PointLight(position=(-2, 3, 1), bias=-1e-6), sw.Camera(position=(2, 3, 5))
+    w = sw.ShadowWidget(meshes, lights=[lamp], camera=camera, width=80, height=60)
+    renderer = w.to_pythreejs()
+    (shadow,) = (node.shadow for node in renderer.scene.children if isinstance(node, three.PointLight))
+    assert shadow.bias * (shadow.camera.far - shadow.camera.near) == pytest.approx(lamp.fit.world_bias)
+    with pytest.warns(UserWarning, match="bias of PointLight"):
+        back = sw.ShadowWidget(renderer)
+    assert np.nanmean(np.abs(back.compute("visibility") - w.trace())) < 0.005
+
+
+@pytest.mark.filterwarnings("ignore:Not carried over from pythreejs. the bias of PointLight")
 @pytest.mark.parametrize("light", [sw.DirectionalLight, sw.SpotLight, sw.PointLight])
 def test_there_and_back(light):
     meshes = [sw.Mesh.torus(position=(1, 2, 0), color="#336699"), sw.Mesh.plane(9, texture=sw.checker())]
