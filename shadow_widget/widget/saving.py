@@ -6,8 +6,8 @@ import base64
 import os
 import uuid
 import zlib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +56,7 @@ class Saving(Probing):
         background = self.background
         try:
             self.background = None if transparent else background
-            with progress(f"Drawing {target.name}"):
+            with progress(f"Drawing {target.name}"), self._shaped(size):
                 pixels = await self._read(None, 4, timeout=3600, size=size)
         finally:
             self.background = background
@@ -85,7 +85,7 @@ class Saving(Probing):
             raise ValueError("values must not be empty, and frames_per_second must be above 0")
         frames, before = [], chosen.value
         try:
-            with progress(f"Drawing {target.name}", len(steps)) as step:
+            with progress(f"Drawing {target.name}", len(steps)) as step, self._shaped(size):
                 for value in steps:
                     chosen.set(value)
                     frames.append(to_image(straight_alpha(await self._read(None, 4, size=size)), transparent=False))
@@ -101,6 +101,17 @@ class Saving(Probing):
         if not all(1 <= side <= limits.PICTURE_SIZE and side == int(side) for side in size):
             raise ValueError(f"width and height must be whole numbers from 1 to {limits.PICTURE_SIZE}, not {size}")
         return [int(side) for side in size]
+
+    @contextmanager
+    def _shaped(self, size: list[int]) -> Iterator[None]:
+        """Python lays two views out for the widget's shape, so for them it takes the file's for a while."""
+        before = self.width, self.height
+        try:
+            if self.view in ("light", "error"):
+                self.width, self.height = (max(round(side * max(before) / max(size)), 1) for side in size)
+            yield
+        finally:
+            self.width, self.height = before
 
     # Updating an output would rebuild its live view. So the PNG goes into a second output, which the live view hides.
 

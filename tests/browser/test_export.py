@@ -48,6 +48,15 @@ def test_png_at_any_size(bridge, tmp_path):
         bridge.run(w.save_png(path, 5000))
 
 
+@pytest.mark.parametrize("view", ["light", "error"])
+def test_a_view_saved_in_another_shape_is_not_stretched(bridge, tmp_path, view):
+    w = cube_scene(background="white", view=view, width=160, height=120, light={"map_size": 16})
+    bridge.run(w.save_png(tmp_path / "a.png", 160, 60))
+    assert (w.width, w.height) == (160, 120)
+    w.height = 60
+    assert not differing(np.array(Image.open(tmp_path / "a.png")), bridge.read(w)).any()
+
+
 @pytest.mark.parametrize("name", ["a.gif", "a.png"])
 def test_animation(bridge, tmp_path, name):
     w = cube_scene(background="white", width=160, height=120)
