@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from importlib.util import find_spec
 
@@ -49,6 +50,10 @@ def portable(vertices: Array, faces: Array) -> Engine:
     return first
 
 
+def _engine(vertices: Array, faces: Array) -> Engine:
+    return (embree if find_spec("embreex") else portable)(vertices, faces)
+
+
 @dataclass(frozen=True)
 class Hits:
     """One row for each ray that hit something."""
@@ -65,6 +70,15 @@ class Hits:
         return Hits(*(column[rows] for column in vars(self).values()))
 
 
+def nearest(layers: Sequence[Hits]) -> Hits:
+    """Each ray's first hit in any of the layers, in the order of the rays."""
+    if len(layers) == 1:
+        return layers[0]
+    hits = Hits(*map(np.concatenate, zip(*(vars(layer).values() for layer in layers), strict=True)))
+    order = np.lexsort((dot(hits.points, hits.directions), hits.rays))
+    return hits[order[np.diff(hits.rays[order], prepend=-1) != 0]]
+
+
 class RayCaster:
     def __init__(self, bodies: Sequence[Body], gpu_from_world: Array) -> None:
         placed = [transform_points(gpu_from_world @ body.matrix, body.shape.positions) for body in bodies]
@@ -75,7 +89,17 @@ class RayCaster:
         #: The first triangle of each body.
         self.firsts = np.cumsum([0, *map(len, moved)])
         self._mirrored = np.sign([np.linalg.det(body.matrix) for body in bodies])
-        self._engine = (embree if find_spec("embreex") else portable)(self.vertices, self.faces) if bodies else None
+        self._engine = _engine(self.vertices, self.faces) if bodies else None
+        self._parts: dict[tuple[int, ...], RayCaster] = {}
+
+    def only(self, bodies: tuple[int, ...]) -> "RayCaster":
+        """One whose rays pass through the other bodies. Triangles keep their numbers. The last two are kept."""
+        if bodies not in self._parts:
+            kept = np.concatenate([np.arange(*self.firsts[body : body + 2]) for body in bodies])
+            engine, numbers, part = _engine(self.vertices, self.faces[kept]), np.append(kept, -1), copy(self)
+            part._engine, part._parts = (lambda origins, directions: numbers[engine(origins, directions)]), {}
+            self._parts = dict([*list(self._parts.items())[-1:], (bodies, part)])
+        return self._parts[bodies]
 
     def first(self, origins: Array, directions: Array) -> Array:
         """The first triangle along each ray, or -1."""
@@ -95,10 +119,7 @@ class RayCaster:
             layers.append(hits[stopped])
             through = hits[~stopped]
             hits = self._hits(through.rays, self.lifted(through, through.directions), through.directions)
-        if not layers:
-            return hits
-        merged = Hits(*map(np.concatenate, zip(*(vars(layer).values() for layer in [*layers, hits]), strict=True)))
-        return merged[np.argsort(merged.rays)]
+        return nearest([*layers, hits])
 
     def corners(self, triangles: Array) -> list[Array]:
         return [self.vertices.take(corner, axis=0).astype(float) for corner in self.faces.take(triangles, axis=0).T]

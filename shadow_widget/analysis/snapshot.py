@@ -12,7 +12,7 @@ from ..matrices import Array, dot, transform_points, translate, unit_vectors
 from ..scene.mesh import Mesh
 from ..scene.scene import Scene
 from .materials import paint_at
-from .rays import Hits, RayCaster
+from .rays import Hits, RayCaster, nearest
 
 _casters: WeakKeyDictionary[Scene, tuple[Stage, list[object], RayCaster]] = WeakKeyDictionary()
 
@@ -133,7 +133,16 @@ class Snapshot:
             solid: Array = self._casts[hits.bodies] & self._not_holes(hits)
             return solid & (dot(hits.normals, hits.directions) < 0) if front_only else solid
 
-        return self.caster.cast(origins, directions, blocks)
+        return nearest([caster.cast(origins, directions, blocks) for caster in self._shadow_casters])
+
+    @cached_property
+    def _shadow_casters(self) -> list[RayCaster]:
+        """A ray that goes on through a surface misses any other in the same place, so each kind is searched alone."""
+        casting = set(np.flatnonzero(self._casts).tolist())
+        kinds = [kind for kind in (casting.difference(self._holed), casting.intersection(self._holed)) if kind]
+        if not kinds or len(kinds[0]) == len(self.meshes):
+            return [self.caster]
+        return [self.caster.only(tuple(sorted(kind))) for kind in kinds]
 
     def unblocked(self, origins: Array, directions: Array, reach: Array | None = None) -> Array:
         """Whether each ray meets no caster, or none within ``reach``."""

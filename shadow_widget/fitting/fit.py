@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -26,13 +25,8 @@ class ShadowFit:
     maps: tuple[Frustum, ...]
     #: How far the casters are, along the light's axis.
     distance: float
-
-    @cached_property
-    def main(self) -> Frustum:
-        """The map of the whole scene or, for a point light, the first face that holds a caster."""
-        if self.beam.all_round:
-            return next((face for face in self.maps if not face.empty), self.maps[0])
-        return self.maps[-1]
+    #: The map of the whole scene or, for a point light, the face that looks most nearly at the casters.
+    main: Frustum
 
     @property
     def near(self) -> float:
@@ -103,11 +97,13 @@ def fit_light(beam: Beam, stage: Stage, sight: Sight | None = None) -> ShadowFit
     distance = max(math.dist(middle, beam.position), 0.05 * stage.radius)
     if beam.all_round:
         views = [look_at((0, 0, 0), face, stage.up) @ translate(np.negative(beam.position)) for face in _CUBE_FACES]
-        return ShadowFit(beam, tuple(fit_window(beam, stage, view, distance) for view in views), distance)
+        faces = tuple(fit_window(beam, stage, view, distance) for view in views)
+        main = min(faces, key=lambda face: (face.empty, transform_points(face.view_matrix, middle)[2]))
+        return ShadowFit(beam, faces, distance, main)
     view = look_at(beam.position, beam.target, stage.up)
     ahead = -float(transform_points(view, middle)[2])
     distance = max(ahead, distance / 2) if beam.perspective else ahead
     whole = fit_window(beam, stage, view, distance)
     if beam.cascades > 1 and sight and not beam.perspective:
-        return ShadowFit(beam, fit_cascades(beam, stage, whole, sight), distance)
-    return ShadowFit(beam, (whole,), distance)
+        return ShadowFit(beam, fit_cascades(beam, stage, whole, sight), distance, whole)
+    return ShadowFit(beam, (whole,), distance, whole)

@@ -202,3 +202,28 @@ def test_the_portable_engine_gives_the_same_answers(monkeypatch):
     expected = cube_scene(width=40, height=30).compute()
     monkeypatch.setattr(rays, "find_spec", lambda name: None)
     assert np.array_equal(cube_scene(width=40, height=30).compute(), expected)
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        sw.Mesh.cube(1.5, position=(0, 2.85, 0), cast_shadow=False),
+        sw.Mesh.plane(2, position=(0, 2.1, 0), texture=np.array([[(1.0, 1, 1, 0), (1, 1, 1, 1)]])),
+    ],
+    ids=["a box that does not cast", "a cut-out"],
+)
+def test_no_light_gets_through_a_table_where_something_lies_on_it(top):
+    w = sw.ShadowWidget(
+        [sw.Mesh.plane(4, position=(0, 2.1, 0)), top], lights=[sw.DirectionalLight(position=(-1, 8, 1))]
+    )
+    points = np.random.default_rng(0).uniform((-0.7, 1.8, -0.7), (0.7, 1.9, 0.7), (500, 3))
+    assert not w.is_lit(points).any()
+    w.meshes[0].cast_shadow = False
+    assert w.is_lit(points).mean() == pytest.approx(0.5 if top.cast_shadow else 1, abs=0.1)
+
+
+@pytest.mark.parametrize("size", [0, 0.3])
+@pytest.mark.parametrize("way", [*np.eye(3), *-np.eye(3)])
+def test_a_point_light_s_matrices_are_those_of_the_face_that_sees_the_mesh(way, size):
+    w = sw.ShadowWidget(sw.Mesh.cube(), lights=[sw.PointLight(position=6 * way + 0.7, size=size)])
+    assert sw.transform_points(w.light.view_matrix, (0, 0, 0))[2] < -5
