@@ -104,6 +104,12 @@ class Stage:
         """Whether the ground hides anything. If not, it can be drawn behind everything, and so fight with nothing."""
         return bool(self.ground and self._lowest < self.ground.matrix[:3, 3] @ self.up - FLATNESS * self.radius)
 
+    @cached_property
+    def backdrop(self) -> Body | None:
+        """Stands in for the receivers that do not cast, in a map that needs them: the ground, or one under them."""
+        missing = any(body.receives and not body.casts for body in self.props)
+        return self.ground or (self._ground(None) if missing else None)
+
     def _ground(self, level: float | None) -> Body:
         level = self._lowest if level is None else level
         square = primitives.plane(2.0, 2.0)

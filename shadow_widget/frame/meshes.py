@@ -96,17 +96,15 @@ class MeshParts:
             lists[upload.kind].append(name)
             if body.casts:
                 lists["cutout casters" if upload.kind == "cutout" else "casters"].append(name)
-        if ground := stage.ground:
-            geometry = part.geometry(
-                ground.shape.faces, {"a_position": ground.shape.positions, "a_normal": _NO_NORMALS}
-            )
+        if sheet := stage.backdrop:
+            geometry = part.geometry(sheet.shape.faces, {"a_position": sheet.shape.positions, "a_normal": _NO_NORMALS})
+            part["draws"]["backdrop"] = _draw(sheet, stage, geometry, len(tints)) | {"cull": "BACK"}
+        if stage.ground:
             # Seen from below it is not there, and a mesh's own floor wins where they meet.
-            draw = _draw(ground, stage, geometry, len(tints)) | {"cull": "BACK"}
-            part["draws"]["ground"] = draw | {"behind": "ties" if stage.sunken else "all"}
-            part["draws"]["ground at its depth"] = draw
+            part["draws"]["ground"] = part["draws"]["backdrop"] | {"behind": "ties" if stage.sunken else "all"}
             tints.append(ground_color)
             lists["plain"].append("ground")
-        part["lists"].update(lists, ground=["ground at its depth"] * bool(ground))
+        part["lists"].update(lists, backdrop=["backdrop"] * bool(sheet))
         part["uniforms"]["tints"] = {"u_tints": part.image(_table(tints))}
         return part
 

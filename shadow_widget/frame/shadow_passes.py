@@ -95,7 +95,7 @@ class ShadowPlan(Plan):
         name = f"{'refining ' * route.refining}{light.name} map"
         lists: dict[str, Entry] = {"casters": {}, "cutout casters": {"PAINTED": 1, "CUTOUT": 1}}
         if light.filter == "variance":  # Its statistics go wrong where a receiver is missing from the map.
-            lists["ground"] = {}
+            lists["backdrop"] = {}
         (columns, _), size = light.grid, light.map_size
         sampling = {"MAPS": len(light.drawn), "REFINING": route.refining, "WIDE": route.refining and light.wide}
         moves: Entry = {"shift": "u_texel_shift"} if route.refining else {}

@@ -200,16 +200,17 @@ def test_variance_bleeds_and_the_cure_stops_it(bridge):
 @pytest.mark.parametrize(
     ("light", "filter"), [(sw.SpotLight, "pcss"), (sw.SpotLight, "variance"), (sw.DirectionalLight, "variance")]
 )
-def test_the_built_in_ground_takes_the_shadow_that_a_mesh_in_its_place_does(bridge, light, filter):
+def test_a_floor_that_does_not_cast_takes_the_same_shadow(bridge, light, filter):
     def visibility(*floor):
         lights = [light(position=(1, 6, 2), filter=filter, filter_radius=6, map_size=128, width=4, height=4)]
         meshes, camera = [sw.Mesh.cube(position=(0, 1.5, 0)), *floor], sw.Camera(position=(0, 1, -3))
         settings = {"ground": not floor, "ground_level": 0, "refine": False, **SMALL}
         return bridge.read(sw.ShadowWidget(meshes, lights=lights, camera=camera, **settings), "visibility")
 
-    shaded = [np.nansum(1 - found) for found in (visibility(), visibility(sw.Mesh.plane(8)))]
-    assert shaded[0] == pytest.approx(shaded[1], rel=0.02)
-    assert shaded[1] > 1000
+    floors = [sw.Mesh.plane(8)], [sw.Mesh.plane(8, cast_shadow=False)], []
+    casting, *others = (np.nansum(1 - visibility(*floor)) for floor in floors)
+    assert others == pytest.approx([casting] * 2, rel=0.02)
+    assert casting > 1000
 
 
 def test_each_light_adds_its_own_colour_and_shadow(bridge):
