@@ -137,12 +137,12 @@ class Snapshot:
 
     @cached_property
     def _shadow_casters(self) -> list[RayCaster]:
-        """A ray that goes on through a surface misses any other in the same place, so each kind is searched alone."""
-        casting = set(np.flatnonzero(self._casts).tolist())
-        kinds = [kind for kind in (casting.difference(self._holed), casting.intersection(self._holed)) if kind]
-        if not kinds or len(kinds[0]) == len(self.meshes):
+        """A ray that goes on through a surface misses any other in that place. Kinds that touch are searched apart."""
+        casts, holed = self._casts[: len(self.meshes)], np.isin(np.arange(len(self.meshes)), self._holed)
+        kinds = casts & ~holed, casts & holed
+        if not any(self.stage.may_touch(kind, ~kind) for kind in kinds):
             return [self.caster]
-        return [self.caster.only(tuple(sorted(kind))) for kind in kinds]
+        return [self.caster.only(tuple(np.flatnonzero(kind).tolist())) for kind in kinds if kind.any()]
 
     def unblocked(self, origins: Array, directions: Array, reach: Array | None = None) -> Array:
         """Whether each ray meets no caster, or none within ``reach``."""

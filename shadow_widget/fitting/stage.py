@@ -175,6 +175,13 @@ class Stage:
         others = [body for body in self.bodies if (body.casts or body.receives) and body not in self.floors]
         return np.vstack([self.points(others), *self.floors.values()])
 
+    def may_touch(self, some: Array, others: Array) -> bool:
+        """Whether any of some props comes near the box round some others. Both are masks."""
+        if not others.any():
+            return False
+        (low, high), boxes = bounds(self.boxes[others].reshape(-1, 3)), self.boxes[some]
+        return bool((np.maximum(boxes[:, 0] - high, low - boxes[:, 1]).max(1) < 1e-4 * self.radius).any())
+
     def is_slab(self, body: Body) -> bool:
         """Whether the body is a thick floor, whose far side is dark although the map may not cover it."""
         return body in self.floors and bool(body.shape.floor and body.shape.floor.solid)

@@ -214,7 +214,7 @@ def test_the_portable_engine_gives_the_same_answers(monkeypatch):
 )
 def test_no_light_gets_through_a_table_where_something_lies_on_it(top):
     w = sw.ShadowWidget(
-        [sw.Mesh.plane(4, position=(0, 2.1, 0)), top], lights=[sw.DirectionalLight(position=(-1, 8, 1))]
+        [sw.Mesh.plane(4, position=(0, 2.1, 0)), top], lights=[sw.DirectionalLight(position=(-1, 8, 1))], ground_level=0
     )
     points = np.random.default_rng(0).uniform((-0.7, 1.8, -0.7), (0.7, 1.9, 0.7), (500, 3))
     assert not w.is_lit(points).any()
