@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..frame.samples import PLASTIC
-from ..matrices import Array, unit_vectors
+from ..matrices import Array, dot, unit_vectors
 from ..progress import progress
 from ..scene.lights import Light
 from ..scene.mesh import Mesh
@@ -14,6 +14,9 @@ from .parallel import in_parallel
 from .rays import CLEARANCE, Hits
 from .snapshot import Snapshot
 from .truth import in_cone, rays_to, shading_directions
+
+#: Below this cosine a face is edge on to the light, as far as float32 can tell, and receives none.
+_EDGE_ON = 1e-6
 
 
 def triples(name: str, value: ArrayLike) -> Array:
@@ -32,6 +35,8 @@ def reached(snapshot: Snapshot, light: Light, points: Array, hits: Hits | None =
         size = np.abs(points).sum(1, keepdims=True) + 0.1 * snapshot.stage.radius / snapshot.stage.unit
         origins = points + 10 * CLEARANCE * size * directions
     inside: Array = in_cone(light, shading_directions(snapshot, light, points)) > 0
+    if hits:
+        inside &= (np.abs(dot(hits.normals, directions)) > _EDGE_ON) & snapshot.not_holes(hits)
     return inside & snapshot.unblocked(origins, directions, reach) if light.cast_shadow else inside
 
 
@@ -67,7 +72,7 @@ class FaceSamples:
         def received(direction: Array, rows: slice) -> Array:
             facing = self.hits.normals[rows] @ direction
             lit = self.snapshot.unblocked(np.where(facing[:, None] > 0, front[rows], back[rows]), direction)
-            return lit * (np.abs(facing) if cosine else np.abs(facing) > 1e-9)
+            return lit * (np.abs(facing) if cosine else np.abs(facing) > _EDGE_ON)
 
         with progress("Tracing directions", len(directions)) as step:
             for direction, weight in zip(directions, weights, strict=True):

@@ -86,7 +86,7 @@ class Snapshot:
                 own = hits[rows]
                 yield self.meshes[index], rows, own.triangles - self.caster.firsts[index], self.caster.weights(own)
 
-    def _not_holes(self, hits: Hits) -> Array:
+    def not_holes(self, hits: Hits) -> Array:
         solid = np.ones(len(hits.rays), bool)
         for mesh, rows, faces, weights in self.by_mesh(hits, self._holed) if self._holed else ():
             solid[rows] = paint_at(mesh, faces, weights)[:, 3] >= mesh._painted.cutoff
@@ -100,7 +100,7 @@ class Snapshot:
 
         def drawn(hits: Hits) -> Array:
             one_sided = self.textbook | (hits.bodies >= len(self.meshes))
-            return self._not_holes(hits) & ~(one_sided & (dot(hits.normals, hits.directions) > 0))
+            return self.not_holes(hits) & ~(one_sided & (dot(hits.normals, hits.directions) > 0))
 
         hits = self.caster.cast(self.eye + self.near * ahead, unit_vectors(ahead), drawn)
         if (beyond := self.distance(hits.points) > self.far).any():
@@ -130,7 +130,7 @@ class Snapshot:
         """The first caster along each ray."""
 
         def blocks(hits: Hits) -> Array:
-            solid: Array = self._casts[hits.bodies] & self._not_holes(hits)
+            solid: Array = self._casts[hits.bodies] & self.not_holes(hits)
             return solid & (dot(hits.normals, hits.directions) < 0) if front_only else solid
 
         return nearest([caster.cast(origins, directions, blocks) for caster in self._shadow_casters])

@@ -37,6 +37,14 @@ def test_points_on_surfaces_and_lit_area(scale):
     assert w.lit_area(1).sum() / scale**2 == pytest.approx(98, abs=0.03)
 
 
+def test_lit_area_leaves_out_holes_and_faces_that_are_edge_on():
+    sun = sw.DirectionalLight(position=(0, 1, 0))
+    w = sw.ShadowWidget(sw.Mesh.cube(rotation=(0, 20, 0)), lights=[sun])
+    assert w.lit_area(samples=1000).sum() == pytest.approx(1)
+    w.meshes = [sw.Mesh.plane(texture=np.array([[(1.0, 1, 1, 0)] + [(1, 1, 1, 1)] * 3]), texture_filter="nearest")]
+    assert w.lit_area(samples=1000).sum() == pytest.approx(0.75, abs=0.01)
+
+
 @pytest.mark.parametrize("name", ["tutorial_spot", "tree", "stairs"])
 def test_trace_matches_trimesh(name):
     w = SCENES[name].widget(**SMALL)
