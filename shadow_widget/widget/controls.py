@@ -22,6 +22,7 @@ Range = tuple[float, ...]
 
 _STYLE = {"description_width": "104px"}
 _WORDS = {"True": "on", "False": "off"}
+_ENDS = ("value_min", "value_max")
 _RANGES: dict[str, Range] = {
     "field_of_view": (1, 179, 1),
     "rotation": (-180, 180, 1),
@@ -82,6 +83,8 @@ class _Setting(SettingPath):
         if isinstance(self.owner, Light):
             aspect_only = self.name in ("width", "height") and self.owner.fit.beam.perspective
             return 1.0 if aspect_only else float(getattr(self.owner.fit, self.name))
+        if self.name in _ENDS and (scale := self.owner._painted.scale):
+            return float(scale[1 + _ENDS.index(self.name)])
         stage = self.scene._staged
         if self.name in ("near", "far"):
             return self.scene.camera._planes(stage)[self.name == "far"]
@@ -97,6 +100,10 @@ class _Setting(SettingPath):
         if name in ("position", "target"):
             reach = max(1.5 * stage.radius, 1.5 * math.dist(self.value, stage.centre))
             return stage.centre[axis] - reach, stage.centre[axis] + reach
+        if name in _ENDS and (scale := self.owner._painted.scale):
+            low, high = sorted(scale[1:])
+            margin = (high - low or 1) / 2
+            return low - margin, high + margin
         if name == "ground_level":
             return now - stage.radius, now + stage.radius
         if name == "bias" and isinstance(self.owner, Light):
@@ -198,7 +205,10 @@ def _slider(span: Range, trait: object, look: dict[str, Any]) -> Any:
         return ui.IntSlider(min=int(least), max=int(most), step=int(span[2]) if len(span) > 2 else 1, **look)
     step = span[2] if len(span) > 2 else 10 ** math.floor(math.log10((most - least) / 100))
     decimals = max(0, -math.floor(math.log10(step) + 1e-9))
-    least, most = (round(round(end / step) * step, decimals) for end in (least, most))
+    if len(span) > 2:  # Its stops are the user's own, and the readout must be able to show them.
+        decimals = max(len(f"{number:.12f}".rstrip("0").partition(".")[2]) for number in (least, step))
+    else:
+        least, most = (round(round(end / step) * step, decimals) for end in (least, most))
     if least == 0 and isinstance(trait, Number) and trait.above == 0:
         least = step
     return ui.FloatSlider(min=least, max=most, step=step, readout_format=f".{decimals}f", **look)

@@ -10,6 +10,7 @@ from ..scene import example
 from ..scene.camera import Camera
 from ..scene.lights import DirectionalLight, Light, SpotLight
 from ..scene.mesh import Mesh
+from .paths import SettingPath
 from .saving import Saving
 
 if TYPE_CHECKING:
@@ -68,6 +69,8 @@ class ShadowWidget(Saving):
         """
         from .controls import build
 
+        for name in ranges or ():
+            SettingPath(self, name)  # Raises if it is misspelt.
         return build(self, names or self._usual_controls(), {**self._ranges(), **(ranges or {})})
 
     def to_pythreejs(self) -> Any:

@@ -22,6 +22,22 @@ def test_both_ways():
     assert (y.value, w.light.position[1]) == (99, 99)
 
 
+def test_the_ends_of_a_colour_scale_start_from_the_values():
+    w = sw.ShadowWidget(sw.Mesh.plane(face_values=[250, 350]))
+    low, _, high, auto = controls(w.controls("meshes[0].value_min", "meshes[0].value_max"))
+    assert (low.min, low.value, high.value, high.max) == (200, 250, 350, 400)
+    auto.value = False
+    assert w.meshes[0].value_max == 350
+
+
+def test_a_given_range_is_kept_and_its_name_is_checked():
+    w = sw.ShadowWidget()
+    (slider,) = controls(w.controls("light.intensity", ranges={"light.intensity": (0.25, 10.25, 0.5)}))
+    assert (slider.min, slider.max, slider.step, slider.readout_format) == (0.25, 10.25, 0.5, ".2f")
+    with pytest.raises(ValueError, match="Did you mean 'size'"):
+        w.controls("light.size", ranges={"light.sise": (0, 1)})
+
+
 def test_auto_box_follows_and_sets_none():
     w = sw.ShadowWidget()
     slider, auto = controls(w.controls("light.bias"))
