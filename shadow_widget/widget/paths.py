@@ -1,7 +1,11 @@
 """Settings by name, such as "light.bias" or "meshes[1].position.y"."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
+
+import numpy as np
 
 from ..scene.scene import Scene
 
@@ -40,6 +44,18 @@ class SettingPath:
     def value(self) -> Any:
         """The whole value, even if the path names a component."""
         return getattr(self.owner, self.name)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[None]:
+        """Puts the setting back afterwards. So too for a mesh's arrays, since setting one can drop another."""
+        owner = self.owner
+        arrays = [name for name in owner.trait_names() if isinstance(getattr(owner, name), np.ndarray)]
+        before = {name: getattr(owner, name) for name in (self.name, *arrays)}
+        try:
+            yield
+        finally:
+            for name, value in before.items():
+                setattr(owner, name, value)
 
     def set(self, value: Any, axis: int | None = None) -> None:
         axis = self.axis if axis is None else axis

@@ -25,6 +25,8 @@ from .probing import Probing
 PICTURES = "SHADOW_WIDGET_PICTURES"
 #: A PNG's signature and first chunk.
 _PNG_HEAD = 33
+#: Browsers slow shorter frames right down.
+_FASTEST_GIF = 50
 
 
 class Saving(Probing):
@@ -83,15 +85,14 @@ class Saving(Probing):
             raise ValueError(f"path must end in .gif, .png or .apng, not {target.name!r}")
         if not steps or not frames_per_second > 0:
             raise ValueError("values must not be empty, and frames_per_second must be above 0")
-        frames, before = [], chosen.value
-        try:
-            with progress(f"Drawing {target.name}", len(steps)) as step, self._shaped(size):
-                for value in steps:
-                    chosen.set(value)
-                    frames.append(to_image(straight_alpha(await self._read(None, 4, size=size)), transparent=False))
-                    step()
-        finally:
-            setattr(chosen.owner, chosen.name, before)
+        if target.suffix.lower() == ".gif" and frames_per_second > _FASTEST_GIF:
+            raise ValueError(f"A GIF plays at most {_FASTEST_GIF} frames_per_second. An animated .png can be faster")
+        frames = []
+        with progress(f"Drawing {target.name}", len(steps)) as step, self._shaped(size), chosen.borrowed():
+            for value in steps:
+                chosen.set(value)
+                frames.append(to_image(straight_alpha(await self._read(None, 4, size=size)), transparent=False))
+                step()
         save_animation(target, frames, frames_per_second)
 
     def _size(self, width: int | None, height: int | None) -> list[int]:
@@ -104,10 +105,10 @@ class Saving(Probing):
 
     @contextmanager
     def _shaped(self, size: list[int]) -> Iterator[None]:
-        """Python lays two views out for the widget's shape, so for them it takes the file's for a while."""
+        """Cascades and two views are laid out for the widget's shape, so for them it takes the file's for a while."""
         before = self.width, self.height
         try:
-            if self.view in ("light", "error"):
+            if self.view in ("light", "error") or any(light._beam.cascades > 1 for light in self.lights):
                 self.width, self.height = (max(round(side * max(before) / max(size)), 1) for side in size)
             yield
         finally:

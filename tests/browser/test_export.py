@@ -68,6 +68,18 @@ def test_animation(bridge, tmp_path, name):
         assert differing(frame, bridge.read(w), 6).mean() < 0.002
 
 
+def test_a_gif_keeps_its_pace_and_leaves_the_mesh_as_it_was(bridge, tmp_path):
+    mesh, path = sw.Mesh.plane(face_values=[1, 2]), tmp_path / "a.gif"
+    w = sw.ShadowWidget(mesh, refine=False, width=40, height=30)
+    bridge.run(w.save_animation(path, "meshes[0].vertex_values", np.eye(4)[:3], frames_per_second=30))
+    assert sum(frame.info["duration"] for frame in ImageSequence.Iterator(Image.open(path))) == 100
+    assert (mesh.face_values.tolist(), mesh.vertex_values) == ([1, 2], None)
+    bridge.run(w.save_animation(path, "meshes[0].vertices", [2 * mesh.vertices]))
+    assert mesh.normals is not None
+    with pytest.raises(ValueError, match="at most 50"):
+        bridge.run(w.save_animation(path, "light.size", [0], frames_per_second=60))
+
+
 def test_a_failed_animation_puts_the_setting_back(bridge, tmp_path):
     w = sw.lesson("bias", width=40, height=30)
     with pytest.raises(Exception, match="near below far"):
