@@ -10,7 +10,6 @@ import pythreejs as three
 from trimesh.transformations import quaternion_matrix
 
 from .. import limits, matrices
-from ..geometry.outline import FLATNESS
 from ..matrices import Array, transform_points
 from ..scene.camera import Camera
 from ..scene.lights import DirectionalLight, Light, PointLight, SpotLight
@@ -56,10 +55,10 @@ def _take_ground(nodes: Nodes, up: int) -> dict[str, Any]:
         ours = node.name == "ground" and getattr(material, "polygonOffset", False)
         if shown and (catcher or ours) and (mesh := _mesh(node, world, [])):
             sizes = np.ptp(mesh.vertices, axis=0)
-            if sizes[up] <= FLATNESS * sizes.max():
+            if sizes[up] <= 2e-3 * sizes.max():  # People turn it by -1.57.
                 del nodes[node]
                 look = {"ground": "catcher"} if catcher else {"ground": True, "ground_color": mesh.color}
-                return {**look, "ground_level": float(mesh.vertices[0, up])}
+                return {**look, "ground_level": float(mesh.vertices[:, up].mean())}
     return {}
 
 
@@ -100,7 +99,12 @@ def _viewing(nodes: Nodes, renderer: Any, left_out: list[str]) -> dict[str, Any]
     settings = {"width": renderer.width, "height": renderer.height} if renderer else {}
     eye = renderer.camera if renderer else next((node for node in nodes if isinstance(node, three.Camera)), None)
     if isinstance(eye, three.PerspectiveCamera):
-        settings["camera"] = _camera(eye, _world(eye, nodes), renderer)
+        settings["camera"] = camera = _camera(eye, world := _world(eye, nodes), renderer)
+        if eye in nodes and np.allclose(world[:3, :3], np.eye(3)):  # The browser will turn it, and a headlight with it.
+            world = np.linalg.inv(matrices.look_at(camera.position, camera.target, eye.up))
+            nodes |= {
+                node: (m, shown) for child in eye.children for node, m, shown in _walk(child, world, nodes[eye][1])
+            }
         settings["up"] = "xyz"[int(np.argmax(np.abs(eye.up)))]
     elif eye:
         left_out.append(_label(eye))

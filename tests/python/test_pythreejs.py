@@ -49,7 +49,7 @@ def test_nested_transforms_lights_and_camera():
     assert np.allclose([mesh.vertices.min(0), mesh.vertices.max(0)], [(-0.5, 5, -0.5), (0.5, 9, 0.5)])
     assert (mesh.name, mesh.color, mesh.cast_shadow) == ("box", "red", True)
     assert (w.light.position, w.light.color, w.light.field_of_view) == ((1, 9, 2), "yellow", math.degrees(1))
-    assert w.lights[1].position == (3, 5, 5)
+    assert sw.transform_points(w.camera.view_matrix, w.lights[1].position) == pytest.approx((0, 1, 0))
     assert (w.camera.target, w.camera.field_of_view, w.width, w.ambient) == ((0, 5, 0), 30, 300, (0.25,) * 3)
 
 
@@ -85,6 +85,12 @@ def test_a_ground_comes_back_as_the_ground(ground):
     back = sw.ShadowWidget(w.to_pythreejs())
     assert (len(back.meshes), back.ground, back.ground_level) == (1, ground, pytest.approx(-2))
     assert ground == "catcher" or back.ground_color == "#336699"
+
+
+def test_a_sheet_that_shows_only_shadows_becomes_the_catcher():
+    sheet = three.Mesh(three.PlaneGeometry(9, 9), three.ShadowMaterial(), rotation=(-1.57, 0, 0, "XYZ"))
+    w = sw.ShadowWidget(three.Scene(children=[sheet, solid(three.BoxGeometry(), position=(0, 2, 0))]))
+    assert (len(w.meshes), w.ground, w.ground_level) == (1, "catcher", pytest.approx(0))
 
 
 def test_a_point_light_s_bias_is_never_taken_in_the_other_library_s_units():
