@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 _FEW_MESHES, _FEW_TRIANGLES = 32, 15_000
+#: A vertex this many times as far away as the target can move its triangle's near end by about half a pixel.
+_CLOSE_UP = 20
 
 
 def background(scene: Scene) -> tuple[float, ...]:
@@ -106,6 +109,7 @@ def describe_shadows(scene: Scene, stage: Stage, painted: bool, lesson: str | No
                 int(stage.up.argmax()),
                 all(isinstance(light, DirectionalLight) for light in scene.lights),
                 direct,
+                stage.reach > _CLOSE_UP * math.dist(scene.camera.position, scene.camera.target),
                 lesson,
                 clear,
             )

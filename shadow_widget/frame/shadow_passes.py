@@ -53,9 +53,16 @@ class Layout(NamedTuple):
     suns_only: bool
     #: Whether the built-in shading is done by the plain program.
     direct: bool
+    #: Whether the scene reaches so far beyond the view that the GPU's rounding of vertices would move shadows.
+    close_up: bool
     #: A lesson's fragment shader, and the plain program's background.
     lesson: str | None = None
     clear: tuple[float, ...] = CLEAR
+
+    @property
+    def centred(self) -> bool:
+        """Whether quick frames undo the GPU's rounding. A lesson's visibility must match its picture, acne and all."""
+        return (self.close_up or not self.antialias) and not self.lesson
 
     @property
     def samples(self) -> int:
@@ -126,10 +133,9 @@ class ShadowPlan(Plan):
         """The arguments of a step that looks into a light's map."""
         # Shifted maps and a sampled light do what these two filters imitate, and a filter on top would only blur.
         filter = "hard" if route.refining and light.filter in ("smooth", "pcss") else light.filter
-        # A lesson's visibility must match its picture, acne and all.
-        exact = not (self.layout.antialias or self.layout.lesson)
         defines = {
-            "CENTRED": not route.eye and (route.refining or exact),
+            "CENTRED": not route.from_light and (route.refining or self.layout.centred),
+            "JITTER": route.jitter,
             "MAPS": len(light.drawn),
             "MAP_COLUMNS": light.grid[0],
             "MAP_ROWS": light.grid[1],
@@ -200,7 +206,7 @@ class ShadowPlan(Plan):
     def _from_triangles(self, name: str, route: Route, defines: Entry) -> str:
         layout, scratch = self.layout, route.refining
         lookup = self.lookup(layout.lights[0], route)
-        lookup["defines"] |= {**defines, "JITTER": route.jitter, "TINTED": layout.direct}
+        lookup["defines"] |= {**defines, "TINTED": layout.direct}
         steps = [*self.mesh_steps("mesh.vert", layout.lesson or FORWARD, **lookup), self._lines(route, depth="LESS")]
         depth = self.texture(f"{name} depth buffer", "DEPTH_COMPONENT32F", renderbuffer=True, scratch=scratch)
         self.add_pass(name, steps, [self.texture(name, "RGBA8", scratch=scratch)], depth, layout.clear)

@@ -23,7 +23,9 @@ def shadow_plan(layout: Layout) -> ShadowPlan:
     """Every pass of a shadowed scene. Equal layouts give the same object, so moving a light costs nothing here."""
     plan = ShadowPlan(layout)
     plan["views"]["shaded"] = {"label": "Shaded", **plan.finished_picture(Route())}
-    plan.screen("read depth", "camera_depth.frag", "R32F", bind=plan.surfaces(Route()))
+    surfaces = plan.surfaces(Route())
+    plan.screen("read depth", "camera_depth.frag", "R32F", defines={"CENTRED": 1}, bind=surfaces)
+    plan.screen("read points", "points.frag", "RGBA32F", defines={"CENTRED": layout.centred}, bind=surfaces)
     for light in layout.lights:
         _add_readable(plan, light)
     if layout.lights:

@@ -181,7 +181,7 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
         if name == "color":
             return straight_alpha(await self._read(None, 4, timeout))
         if name == "position":
-            kept = await self._read("positions", 4, timeout)
+            kept = await self._read("read points", 4, timeout)
             return np.where(kept[..., 3:] > 0, transform_points(self._staged.world_from_gpu, kept[..., :3]), np.nan)
         texture = "read depth" if name == "depth" else f"read light {self.lights.index(self._light(light))} {name}"
         values = (await self._read(texture, 1, timeout))[..., 0]

@@ -91,7 +91,7 @@ class Inspection(Display):
                 [*checks, analysis.verification.Check("visibility", f"Python does not follow {chosen.filter!r}", None)]
             )
         visible = (await self._read(f"{name} visibility", 1))[..., 0]
-        checks.append(analysis.verification.check_visibility(test, visible, await self._read("positions", 4)))
+        checks.append(analysis.verification.check_visibility(test, visible, await self._read("read points", 4)))
         if not self._split_light() and all(
             each.filter in analysis.shadow_test.FOLLOWED_FILTERS for each in self.lights
         ):

@@ -7,7 +7,7 @@ import pytest
 import trimesh
 
 import shadow_widget as sw
-from tests.support.pixels import PLAIN, cube_scene, pixel_of
+from tests.support.pixels import PLAIN, cube_scene, differing, pixel_of
 from tests.support.truth import Truth
 
 ALONG_THE_SHADOW = np.array([(1.05, 0, 0), (1.95, 0, 0), (2.05, 0, 0), (-0.05, 0, 0)])
@@ -199,6 +199,18 @@ def test_corners_that_are_level_with_a_lamp_or_the_camera(bridge):
         w.camera.position, w.camera.target = ((4 + gap) * x, 1.7, (4 + gap) * z), (0, 1.7, 0)
         misplaced = np.abs(bridge.read(w, "position") - w.compute("position")).max(-1) > 0.1
         assert misplaced.mean() < 0.01
+
+
+@pytest.mark.parametrize("refine", [False, True])
+def test_a_close_up_in_a_large_scene(bridge, refine):
+    def widget(floor):
+        sun, cube = sw.DirectionalLight(position=(-5, 5, 2), map_size=256), sw.Mesh.cube(position=(0, 0.5, 0))
+        look = {"antialias": True, "refine": refine, "width": 160, "height": 120}
+        return scene([cube], sun, (2, 4, 3), (0, 0.5, 0), floor, **look)
+
+    large = widget(1000)
+    assert differing(bridge.read(large), bridge.read(widget(30)), 20).mean() < 0.002
+    assert bridge.run(large.verify()).ok
 
 
 def test_array_layouts_give_one_picture(bridge):
