@@ -29,14 +29,13 @@ def triples(name: str, value: ArrayLike) -> Array:
 def reached(snapshot: Snapshot, light: Light, points: Array, hits: Hits | None = None) -> Array:
     """Whether the light's centre reaches each point. ``hits`` says which surfaces they lie on."""
     directions, reach = rays_to(snapshot, light, points)
+    inside: Array = in_cone(light, shading_directions(snapshot, light, points)) > 0
     if hits:
+        inside &= (np.abs(dot(hits.normals, directions)) > _EDGE_ON) & snapshot.not_holes(hits)
         origins = snapshot.caster.lifted(hits, directions)
     else:  # The points may lie on a surface, which must not block them.
         size = np.abs(points).sum(1, keepdims=True) + 0.1 * snapshot.stage.radius / snapshot.stage.unit
         origins = points + 10 * CLEARANCE * size * directions
-    inside: Array = in_cone(light, shading_directions(snapshot, light, points)) > 0
-    if hits:
-        inside &= (np.abs(dot(hits.normals, directions)) > _EDGE_ON) & snapshot.not_holes(hits)
     return inside & snapshot.unblocked(origins, directions, reach) if light.cast_shadow else inside
 
 

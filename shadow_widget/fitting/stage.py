@@ -107,8 +107,9 @@ class Stage:
     @cached_property
     def backdrop(self) -> Body | None:
         """Stands in for the receivers that do not cast, in a map that needs them: the ground, or one under them."""
-        missing = any(body.receives and not body.casts for body in self.props)
-        return self.ground or (self._ground(None) if missing else None)
+        if not self.ground and any(body.receives and not body.casts for body in self.props):
+            return self._ground(None)
+        return self.ground
 
     def _ground(self, level: float | None) -> Body:
         level = self._lowest if level is None else level

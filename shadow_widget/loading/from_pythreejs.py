@@ -34,7 +34,7 @@ def convert_scene(source: Any) -> dict[str, Any]:
         raise TypeError(f"meshes must be a pythreejs Renderer, Scene or Object3D, not {type(source).__name__}")
     nodes = {node: (world, shown) for node, world, shown in _walk(root, np.eye(4), True)}
     left_out = [_label(node) for node, (_, shown) in nodes.items() if shown and not _is_known(node)]
-    viewing = _viewing(nodes, renderer, left_out)
+    viewing = _viewing(nodes, renderer, left_out)  # First, because it moves the camera's children in `nodes`.
     ground = _take_ground(nodes, "xyz".index(viewing.get("up", "y")))
     if not (meshes := _meshes(nodes, left_out)):
         raise LoadError(f"The pythreejs {_label(source)} holds no mesh that can be carried over. {'; '.join(left_out)}")

@@ -203,11 +203,12 @@ def _slider(span: Range, trait: object, look: dict[str, Any]) -> Any:
     least, most = float(span[0]), float(span[1])
     if isinstance(trait, Number) and trait.whole:
         return ui.IntSlider(min=int(least), max=int(most), step=int(span[2]) if len(span) > 2 else 1, **look)
-    step = span[2] if len(span) > 2 else 10 ** math.floor(math.log10((most - least) / 100))
-    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
     if len(span) > 2:  # Its stops are the user's own, and the readout must be able to show them.
+        step = span[2]
         decimals = max(len(f"{number:.12f}".rstrip("0").partition(".")[2]) for number in (least, step))
     else:
+        power = math.floor(math.log10((most - least) / 100))
+        step, decimals = 10**power, max(0, -power)
         least, most = (round(round(end / step) * step, decimals) for end in (least, most))
     if least == 0 and isinstance(trait, Number) and trait.above == 0:
         least = step

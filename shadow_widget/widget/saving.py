@@ -55,13 +55,10 @@ class Saving(Probing):
         from ..export.images import png
 
         target, size = _target(path), self._size(width, height)
-        background = self.background
-        try:
-            self.background = None if transparent else background
-            with progress(f"Drawing {target.name}"), self._shaped(size):
-                pixels = await self._read(None, 4, timeout=3600, size=size)
-        finally:
-            self.background = background
+        with progress(f"Drawing {target.name}"), self._shaped(size), SettingPath(self, "background").borrowed():
+            if transparent:
+                self.background = None
+            pixels = await self._read(None, 4, timeout=3600, size=size)
         target.write_bytes(png(straight_alpha(pixels), transparent))
 
     async def save_animation(
