@@ -15,6 +15,8 @@ from .materials import paint_at
 from .rays import Hits, RayCaster, nearest
 
 _casters: WeakKeyDictionary[Scene, tuple[Stage, list[object], RayCaster]] = WeakKeyDictionary()
+#: In the scene's radii.
+_HAIR = 1e-5
 
 
 def _bodies(stage: Stage) -> list[Body]:
@@ -23,7 +25,7 @@ def _bodies(stage: Stage) -> list[Body]:
         return stage.props
     return [
         *stage.props,
-        replace(stage.ground, matrix=translate(-1e-5 * stage.radius * stage.up) @ stage.ground.matrix),
+        replace(stage.ground, matrix=translate(-_HAIR * stage.radius * stage.up) @ stage.ground.matrix),
     ]
 
 
@@ -103,6 +105,9 @@ class Snapshot:
             return self.not_holes(hits) & ~(one_sided & (dot(hits.normals, hits.directions) > 0))
 
         hits = self.caster.cast(self.eye + self.near * ahead, unit_vectors(ahead), drawn)
+        if len(rows := np.flatnonzero(hits.bodies == len(self.meshes))):  # Back up to where the ground really is.
+            rays, hair = hits.directions.take(rows, axis=0), _HAIR * self.stage.radius / self.stage.unit
+            hits.points[rows] += rays * (hair / (rays @ self.stage.up))[:, None]
         if (beyond := self.distance(hits.points) > self.far).any():
             hits = hits[~beyond]
         normals = hits.normals * -np.sign(dot(hits.normals, hits.directions))[:, None]

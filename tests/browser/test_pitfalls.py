@@ -213,6 +213,19 @@ def test_a_close_up_in_a_large_scene(bridge, refine):
     assert bridge.run(large.verify()).ok
 
 
+@pytest.mark.parametrize("ground", [False, True])
+def test_a_close_up_is_inspected_where_its_pixels_are(bridge, ground):
+    cubes = [sw.Mesh.cube(position=(x, 0.5, 0)) for x in (0, -2000 if ground else -2)]
+    sun = sw.DirectionalLight(position=(-5, 5, 2), map_size=256, width=6, height=6)
+    w = scene(cubes, sun, (2, 4, 3), (0, 0.5, 0), 0 if ground else 1000, ground=ground, width=160, height=120)
+    y, x = pixel_of(w, (1, 0, -0.3))
+    probe = bridge.run(w.probe(x, y))
+    assert probe.point[1] == pytest.approx(0, abs=1e-4)
+    assert probe.gpu.point == pytest.approx(probe.point, abs=2e-3)
+    w.close_probe()
+    assert bridge.run(w.verify()).ok
+
+
 def test_array_layouts_give_one_picture(bridge):
     ball = sw.Mesh.sphere(around=12, down=8)
     vertices, faces = ball.vertices.astype(np.float32), ball.faces

@@ -10,5 +10,5 @@ out vec4 color;
 
 void main() {
   Surface surface = drawn_surface();
-  color = shade(surface, surface.paint * v_tint, vec4(visibility(centred(surface))));
+  color = shade(surface, surface.paint * v_tint, vec4(visibility(centred(surface, gl_FragCoord.xy))));
 }

@@ -5,9 +5,10 @@
 #include "eye"
 #include "surface"
 
-Surface centred(Surface surface) {
+// `pixel` is as gl_FragCoord counts.
+Surface centred(Surface surface, vec2 pixel) {
 #if CENTRED
-  vec2 ndc = 2.0 * (JITTER == 1 ? gl_FragCoord.xy - u_pixel_shift : gl_FragCoord.xy) / u_resolution - 1.0;
+  vec2 ndc = 2.0 * (JITTER == 1 ? pixel - u_pixel_shift : pixel) / u_resolution - 1.0;
   vec3 ray = normalize(vec3(ndc / vec2(u_projection[0][0], u_projection[1][1]), -1) * mat3(u_view));
   vec3 seen = surface.position - u_eye, gap = dot(seen, ray) * ray - seen;
   float facing = dot(ray, surface.face_normal);

@@ -5,8 +5,7 @@
 out vec4 color;
 
 void main() {
-  Surface surface = kept_place(v_screen);
-  add_shape(surface, v_screen);
-  vec4 clip = to_clip(vec4(centred(surface).position, 1));
+  Surface surface = centred(kept_surface(v_screen), gl_FragCoord.xy);
+  vec4 clip = to_clip(vec4(surface.position, 1));
   color = vec4(surface.id == 0 ? 1.0 : 0.5 * clip.z / clip.w + 0.5);
 }

@@ -5,7 +5,6 @@
 out vec4 color;
 
 void main() {
-  Surface surface = kept_place(v_screen);
-  add_shape(surface, v_screen);
-  color = vec4(centred(surface).position, surface.id);
+  Surface surface = centred(kept_surface(v_screen), gl_FragCoord.xy);
+  color = vec4(surface.position, surface.id);
 }

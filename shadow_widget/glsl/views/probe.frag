@@ -8,7 +8,7 @@ uniform sampler2D u_source;
 out vec4 color;
 
 void main() {
-  Surface surface = kept_surface((vec2(u_pixel) + 0.5) / vec2(textureSize(u_source, 0)));
+  Surface surface = inspected(vec2(u_pixel) + 0.5);
   int map = first_map(surface.position) % MAPS;
   Receiver receiver = receive(map, project(map, surface.position), surface.face_normal);
   vec2 centre = floor(receiver.texel) + 0.5;

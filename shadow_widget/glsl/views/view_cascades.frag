@@ -7,7 +7,7 @@ uniform sampler2D u_source;
 out vec4 color;
 
 void main() {
-  Surface surface = kept_surface(v_screen);
+  Surface surface = inspected(gl_FragCoord.xy);
   vec3 tint = vec3(0);
   float left = 1.0;
   for (int map = 0; map < MAPS; map++) {

@@ -3,12 +3,11 @@
 #include "ramp"
 
 uniform vec4 u_lens;  // Field of view in radians, aspect, near and far.
-uniform vec2 u_resolution;
 
 out vec4 color;
 
 void main() {
-  Surface surface = kept_surface(v_screen);
+  Surface surface = inspected(gl_FragCoord.xy);
   int map = first_map(surface.position);
   color = vec4(vec3(0.7 * relief(surface)), 1);
   if (map < MAPS) {
