@@ -24,6 +24,7 @@ class Shading:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.scene, self.surfaces = snapshot, snapshot.scene, snapshot.surfaces
         self.points, self.normals = self.surfaces.hits.points, self.surfaces.normals.copy()
+        self._visible: dict[Light, Array] = {}
         self.to_eye = -self.surfaces.hits.directions
         self.albedo = np.tile(rgb(self.scene.ground_color), (len(self.points), 1))
         for mesh, rows, faces, weights in snapshot.by_mesh(self.surfaces.hits):
@@ -31,14 +32,18 @@ class Shading:
             if (normals := normals_at(mesh, faces, weights)) is not None:
                 self.normals[rows] = normals * np.where(dot(normals, self.normals[rows]) < 0, -1, 1)[:, None]
 
+    def visibility(self, light: Light) -> Array:
+        if light not in self._visible:
+            self._visible[light] = ShadowTest(self.snapshot, light).visibility(self.surfaces)
+        return self._visible[light]
+
     def _arrival(self, light: Light) -> tuple[Array, Array, Array, Array]:
         """As columns: the light within its cone, n.l, n.h, and the visibility."""
         directions = shading_directions(self.snapshot, light, self.points)
         lambert = np.maximum(dot(self.normals, directions), 0)
         cosine = np.maximum(dot(self.normals, unit_vectors(directions + self.to_eye)), 0)
         arriving = np.outer(light.intensity * in_cone(light, directions), rgb(light.color))
-        visible = ShadowTest(self.snapshot, light).visibility(self.surfaces)
-        return arriving, lambert[:, None], cosine[:, None], visible[:, None]
+        return arriving, lambert[:, None], cosine[:, None], self.visibility(light)[:, None]
 
     def _finish(self, colors: Array, alpha: Array | float = 1.0) -> Array:
         """RGBA bytes over the background, multiplied by alpha as the GPU's are."""

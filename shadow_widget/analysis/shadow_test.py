@@ -1,7 +1,6 @@
 """The twin of glsl/shadow in numpy. Its shadow map comes from rays through the texels' centres."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -74,17 +73,28 @@ class ShadowTest:
 
     def whole_map(self) -> Array:
         """Every map, laid out as ``read`` gives them."""
+        width, height = (self.size * count for count in self.fit.grid)
+
+        def depths(texels: slice) -> Array:
+            return self.map_at(*np.divmod(np.arange(texels.start, texels.stop), width)[::-1])
+
+        return in_parallel(depths, width * height).reshape(height, width)
+
+    def map_at(self, x: Array, y: Array) -> Array:
+        """The depths at these places in ``whole_map``. Whole numbers are the centres of texels."""
         (columns, rows), size = self.fit.grid, self.size
-        image = np.ones((rows * size, columns * size), np.float32)
-
-        def depths(map: int, texels: slice) -> Array:
-            y, x = np.divmod(np.arange(texels.start, texels.stop), size)
-            return self.depths_along(map, np.column_stack([x, y]) + 0.5).astype(np.float32)
-
+        (column, across), (row, up) = np.divmod(x + 0.5, size), np.divmod(rows * size - y - 0.5, size)
+        maps, depths = row * columns + column, np.ones(len(x), np.float32)
         for map in range(len(self.matrices)):
-            tile = image[map // columns * size :, map % columns * size :][:size, :size]
-            tile[:] = in_parallel(partial(depths, map), size**2).reshape(size, size)
-        return image[::-1]
+            if len(own := np.flatnonzero(maps == map)):
+                depths[own] = self.depths_along(map, np.column_stack([across[own], up[own]]))
+        return depths
+
+    def adopt(self, whole_map: Array) -> None:
+        """Test against these depths from now on, instead of casting them."""
+        columns, rows = self.fit.grid
+        tiles = whole_map[::-1].reshape(rows, self.size, columns, self.size).swapaxes(1, 2)
+        self._known = list(tiles.reshape(rows * columns, -1).astype(float) + 1)
 
     def receive(self, map: int, points: Array, normals: Array) -> Receivers:
         frustum, (projected, w) = self.fit.maps[map], self.project(map, points)

@@ -117,6 +117,11 @@ class Snapshot:
         """Along the camera's axis."""
         return (self.eye - points) @ self.axes[2]
 
+    def depths(self, surfaces: Surfaces) -> Array:
+        """As the camera's depth buffer holds them."""
+        away = self.distance(surfaces.hits.points)
+        return (self.far * (away - self.near) / (away * (self.far - self.near))).astype(np.float32)
+
     def pixel_size(self, point: Array) -> float:
         return float(self.distance(point) * 2 * self._half_height / self.height)
 

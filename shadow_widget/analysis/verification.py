@@ -1,5 +1,6 @@
 """The GPU's numbers against Python's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,8 @@ from .tables import BAD, GOOD, report, table, text_table
 from .truth import judged
 
 _HEADING = ("Check", "Measure", "Found", "Allowed", "")
+#: Offsets in pixels or texels. The coarsest grid that a GPU may round vertices to is a sixteenth.
+_BESIDE = [(right / 16, down / 16) for right in (-1, 1) for down in (-1, 1)]
 
 
 @dataclass(frozen=True)
@@ -87,24 +90,46 @@ def check_matrices(test: ShadowTest, gpu: Array) -> list[Check]:
     ]
 
 
-def check_depths(name: str, gpu: Array, python: Array) -> Check:
+def check_camera_depth(snapshot: Snapshot, gpu: Array) -> tuple[Check, Array]:
+    """Also, the pixels at which the GPU and Python see the same surface."""
+
+    def depths_at(x: Array, y: Array) -> Array:
+        surfaces, depths = snapshot.look(x, y), np.ones(len(x))
+        depths[surfaces.hits.rays] = snapshot.depths(surfaces)
+        return depths
+
+    return _check_depths("camera depth", gpu, snapshot.image(snapshot.depths(snapshot.surfaces), 1), depths_at)
+
+
+def check_shadow_map(test: ShadowTest, gpu: Array) -> Check:
+    if test.light.filter == "variance":
+        return Check("shadow map", "'variance' adds the ground to it", None)
+    return _check_depths("shadow map", gpu, test.whole_map(), test.map_at)[0]
+
+
+def _check_depths(name: str, gpu: Array, python: Array, at: Callable[[Array, Array], Array]) -> tuple[Check, Array]:
     # The GPU rounds vertices to a grid, which is worth a small share of the step to the next texel.
     steps = np.zeros_like(python)
     for axis in (0, 1):
         before, after = (np.abs(np.roll(python, shift, axis) - python) for shift in (1, -1))
         steps += np.maximum(before, after)
-    return Check(
-        name, "% of values off by more than rounding", _percent(~(np.abs(gpu - python) <= 0.25 * steps + 2e-6)), 0.5
+    close = np.abs(gpu - python) <= 0.25 * steps + 2e-6
+    # It also moves outlines across some centres. There, a ray that passes just beside the centre finds the same depth.
+    y, x = np.nonzero(~close)
+    beside = np.array([at(x + right, y + down) for right, down in _BESIDE])
+    off = ~(np.abs(beside - gpu[y, x]).min(0) <= 0.25 * steps[y, x] + 2e-6)
+    return Check(name, "% of values off by more than rounding", 100 * float(off.sum()) / gpu.size, 0.5), close
+
+
+def check_visibility(test: ShadowTest, gpu: Array, gpu_map: Array, gpu_points: Array, agreed: Array) -> Check:
+    """The test alone: it is repeated with the GPU's own map and points, at the pixels whose surface is ``agreed``."""
+    snapshot, hits, test = test.snapshot, test.snapshot.surfaces.hits, ShadowTest(test.snapshot, test.light)
+    test.adopt(gpu_map)
+    kept = gpu_points.reshape(-1, 4)[hits.rays].astype(float)
+    chosen = (
+        judged(snapshot, test.light, snapshot.surfaces) & agreed.ravel()[hits.rays] & (kept[:, 3] == hits.bodies + 1)
     )
-
-
-def check_visibility(test: ShadowTest, gpu: Array, gpu_points: Array) -> Check:
-    """The test is repeated at the GPU's own points, which its rounding of vertices moves a little."""
-    snapshot = test.snapshot
-    surfaces = snapshot.surfaces[judged(snapshot, test.light, snapshot.surfaces)]
-    kept = gpu_points.reshape(-1, 4)[surfaces.hits.rays].astype(float)
-    points = np.where(kept[:, 3:] == surfaces.hits.bodies[:, None] + 1, kept[:, :3], surfaces.hits.points)
-    surfaces = replace(surfaces, hits=replace(surfaces.hits, points=points))
+    surfaces = replace(snapshot.surfaces, hits=replace(hits, points=kept[:, :3]))[chosen]
     drawn = gpu.ravel()[surfaces.hits.rays]
     # Acne is decided by the last bits of a depth, so both answers are allowed where those would turn it.
     darkest, brightest = test.visibility(surfaces, doubt=1), test.visibility(surfaces, doubt=-1)
@@ -117,6 +142,6 @@ def check_colors(snapshot: Snapshot, gpu: Array, python: Array, steady: Array) -
     textured = [index for index, mesh in enumerate(snapshot.meshes) if mesh.texture is not None]
     chosen = snapshot.image(~np.isin(snapshot.surfaces.hits.bodies, textured), False) & steady
     if not chosen.any():
-        return Check("colour", "every surface is textured", None)
+        return Check("colour", "no untextured surface is left to compare", None)
     differs = np.abs(gpu[chosen].astype(int) - python[chosen]).max(1) > 4
     return Check("colour", "% of untextured pixels off by over 4 levels", _percent(differs), 2)

@@ -47,7 +47,7 @@ class Inspection(Display):
         check_array_name(name)
         snapshot = self._followed()
         if name == "depth":
-            return _depths(snapshot)
+            return snapshot.image(snapshot.depths(snapshot.surfaces), 1)
         if name == "position":
             return snapshot.image(snapshot.to_world(snapshot.surfaces.hits.points), np.nan)
         if name == "shadow_map":
@@ -74,31 +74,23 @@ class Inspection(Display):
         """The GPU's matrices, depths, visibility and colours against what Python makes of the built-in shaders."""
         chosen = self._light(light)
         name = f"light {self.lights.index(chosen)}"
+        verification, followed = analysis.verification, analysis.shadow_test.FOLLOWED_FILTERS
         matrices = await self._read(f"read {name} matrices", 4)
         test = analysis.shadow_test.ShadowTest(snapshot := self._snapshot(), chosen)
-        checks = analysis.verification.check_matrices(test, matrices)
-        checks.append(analysis.verification.check_depths("camera depth", await self.read("depth"), _depths(snapshot)))
-        if chosen.filter == "variance":
-            checks.append(analysis.verification.Check("shadow map", "'variance' adds the ground to it", None))
-        else:
-            checks.append(
-                analysis.verification.check_depths(
-                    "shadow map", await self.read("shadow_map", light=chosen), test.whole_map()
-                )
-            )
-        if chosen.filter not in analysis.shadow_test.FOLLOWED_FILTERS:
-            return analysis.verification.Report(
-                [*checks, analysis.verification.Check("visibility", f"Python does not follow {chosen.filter!r}", None)]
-            )
-        visible = (await self._read(f"{name} visibility", 1))[..., 0]
-        checks.append(analysis.verification.check_visibility(test, visible, await self._read("read points", 4)))
-        if not self._split_light() and all(
-            each.filter in analysis.shadow_test.FOLLOWED_FILTERS for each in self.lights
-        ):
-            steady = np.abs(visible - snapshot.image(test.visibility(snapshot.surfaces), -1)) < 0.02
-            colors = await self._read("picture", 4), self._shade(analysis.shading.Shading(snapshot))
-            checks.append(analysis.verification.check_colors(snapshot, *colors, steady))
-        return analysis.verification.Report(checks)
+        depth, agreed = verification.check_camera_depth(snapshot, await self.read("depth"))
+        shadow_map = await self.read("shadow_map", light=chosen)
+        checks = [*verification.check_matrices(test, matrices), depth, verification.check_shadow_map(test, shadow_map)]
+        if chosen.filter not in followed:
+            checks.append(verification.Check("visibility", f"Python does not follow {chosen.filter!r}", None))
+            return verification.Report(checks)
+        visible, points = (await self._read(f"{name} visibility", 1))[..., 0], await self._read("read points", 4)
+        checks.append(verification.check_visibility(test, visible, shadow_map, points, agreed))
+        if not self._split_light() and all(each.filter in followed for each in self.lights):
+            shading = analysis.shading.Shading(snapshot)
+            steady = np.abs(visible - snapshot.image(shading.visibility(chosen), -1)) < 0.02
+            colors = await self._read("picture", 4), self._shade(shading)
+            checks.append(verification.check_colors(snapshot, *colors, agreed & steady))
+        return verification.Report(checks)
 
     def diagnose(self, *, light: int | Light = 0) -> analysis.diagnosis.Diagnosis:
         """What is wrong with a light's shadow, on how much of the picture, and the settings that mend it."""
@@ -158,11 +150,6 @@ class Inspection(Display):
 
     def _face_samples(self, mesh: Mesh | int, samples: int) -> analysis.exposure.FaceSamples:
         return analysis.exposure.FaceSamples(self._snapshot(), self._mesh(mesh), _count("samples", samples))
-
-
-def _depths(snapshot: analysis.snapshot.Snapshot) -> Array:
-    near, far, away = snapshot.near, snapshot.far, snapshot.distance(snapshot.surfaces.hits.points)
-    return snapshot.image((far * (away - near) / (away * (far - near))).astype(np.float32), 1)
 
 
 def _whole_map(test: analysis.shadow_test.ShadowTest) -> Array:

@@ -104,6 +104,13 @@ def test_compute_and_the_probe_agree_with_the_gpu(bridge, scene, light):
     assert bridge.run(w.verify(light=1)).ok
 
 
+@pytest.mark.parametrize("scene", ["pergola", "city_air", "tree"])
+def test_a_small_picture_and_a_coarse_map_verify(bridge, scene):
+    w = SCENES[scene].widget({"map_size": 64})
+    w.width, w.height = 80, 60
+    assert bridge.run(w.verify()).ok
+
+
 @pytest.mark.parametrize("name", ["basic", "spot", "directional"])
 def test_lessons_verify(bridge, name):
     assert bridge.run(sw.lesson(name).verify()).ok
@@ -120,6 +127,8 @@ def test_lessons_verify(bridge, name):
             "visibility",
         ),
         ("depth.vert", "gl_Position.xy +=", "gl_Position.xy += 0.05 +", "shadow map"),
+        ("depth.vert", "gl_Position.xy +=", "gl_Position.z += 1e-2; gl_Position.xy +=", "shadow map"),
+        ("tap", "floor(texel) + 0.5", "floor(texel) + 9.5", "visibility"),
         ("camera", "guarded(clip, 1e-5)", "clip + vec4(0.3, 0, 0, 0)", "camera depth"),
         ("light", "max(dot(normal, direction), 0.0)", "1.0", "colour"),
     ],
