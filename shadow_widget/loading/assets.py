@@ -1,68 +1,60 @@
 """The files that a mesh file refers to."""
 
 import io
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 from trimesh.resolvers import FilePathResolver
 
-from .errors import LoadError
-
-#: What ``str.splitlines`` and ``str.split`` take for line ends and for spaces.
-_WHITESPACE = {
-    **dict.fromkeys(["\r\n", *"\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"], "\n"),
-    **dict.fromkeys([*"\t\x1f\xa0\u1680\u202f\u205f\u3000", *map(chr, range(0x2000, 0x200B))], " "),
+_UNUSABLE = (OSError, ValueError, Image.DecompressionBombError)
+_CAUSES: dict[type, str] = {
+    FileNotFoundError: "is missing",
+    ValueError: "is outside the mesh's folder",
+    UnidentifiedImageError: "is not an image that Pillow reads",
 }
 
 
-def plain(data: bytes) -> str:
-    """Text with one kind of line end and one kind of space. Only names and comments can hold other than ASCII."""
-    if b"\0" in data[:200]:
-        raise LoadError("it is not plain text. If it was saved as UTF-16, save it as UTF-8")
-    text = data.decode("utf-8-sig", "replace")
-    # Passes over the whole text are several times faster than one pass line by line.
-    for odd, usual in _WHITESPACE.items():
-        if odd[0] in text:
-            text = text.replace(odd, usual)
-    return text
-
-
-def tidy(data: bytes) -> str:
-    """Plain text with single spaces, and none at the ends of lines."""
-    text = plain(data)
-    while "  " in text:
-        text = text.replace("  ", " ")
-    return text.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
-
-
 class Assets(FilePathResolver):
-    """Finds them as Windows would, at or below the mesh's folder, and remembers those that trimesh would drop."""
+    """Finds them as Windows would, at or below the mesh's folder, and remembers what has to be left out."""
 
     def __init__(self, source: Path) -> None:
         super().__init__(str(source))
+        #: What the mesh is drawn without, and words that can follow "which".
         self.problems: dict[str, str] = {}
 
-    def get(self, name: str) -> bytes:
+    def get(self, name: str, beside: str = "", image: bool = False) -> bytes:
+        """A file's bytes. ``beside`` is the file that names it, if that is not the mesh's own."""
         try:
-            data: bytes = super().get(self._spelling(name))
-            if name.lower().endswith(".mtl"):
-                return tidy(data).encode()
-            if Path(name).suffix.lower() in Image.registered_extensions():
+            data: bytes = super().get(self._spelling(name, Path(self._spelling(beside)).parent.parts))
+            if image or Path(name).suffix.lower() in Image.registered_extensions():
                 Image.open(io.BytesIO(data)).load()
-        except (OSError, ValueError, Image.DecompressionBombError) as error:
-            self.problems[name] = "is missing" if isinstance(error, FileNotFoundError) else f"cannot be used ({error})"
+        except _UNUSABLE as error:
+            self.problems[name] = _CAUSES.get(type(error), f"cannot be used ({error})")
             raise
         return data
 
-    def _spelling(self, name: str) -> str:
+    def optional(self, name: str, beside: str = "", image: bool = False) -> bytes:
+        """Empty if the file is missing or broken."""
+        with suppress(*_UNUSABLE):
+            return self.get(name, beside, image)
+        return b""
+
+    def leave_out_lines(self) -> None:
+        self.problems["its points and lines"] = "are not triangles"
+
+    def _spelling(self, name: str, folder: tuple[str, ...] = ()) -> str:
         for spelling in (name, unquote(name)):
             parts = PureWindowsPath(spelling.strip().strip('"')).parts
-            for wanted in (parts, parts[-1:]):  # Exporters often keep a folder from the author's machine.
-                path: Path | None = Path(self.parent)
-                for part in wanted:
-                    entries = sorted(path.iterdir(), key=lambda e: e.name != part) if path and path.is_dir() else []
-                    path = next((entry for entry in entries if entry.name.casefold() == part.casefold()), None)
-                if path:
+            for skipped in range(len(parts)):  # Exporters often keep folders from the author's machine.
+                if path := self._find(folder + parts[skipped:]) or self._find(parts[skipped:]):
                     return str(path.relative_to(self.parent))
         return name
+
+    def _find(self, parts: tuple[str, ...]) -> Path | None:
+        path: Path | None = Path(self.parent)
+        for part in parts:
+            entries = sorted(path.iterdir(), key=lambda entry: entry.name != part) if path and path.is_dir() else []
+            path = next((entry for entry in entries if entry.name.casefold() == part.casefold()), None)
+        return path

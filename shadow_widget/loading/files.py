@@ -13,7 +13,8 @@ from ..progress import progress
 from ..scene.mesh import Mesh
 from .assets import Assets
 from .errors import LoadError, MissingFile, tell
-from .formats import READERS, read_gltf, stated_triangles
+from .formats import READERS, stated_triangles
+from .formats.gltf import read_gltf
 from .from_trimesh import convert
 
 

@@ -35,6 +35,8 @@ def convert(source: Any, name: str = "", linear_colors: bool = False) -> list[Me
         raise LoadError("it holds only points or lines, and no triangles" if others else "it holds no triangles")
     if others:
         tell(f"Points and lines are left out: {', '.join(map(str, others))}.")
+    if hidden := [mesh.name for mesh in meshes if not mesh.visible]:
+        tell(f"These are wholly transparent, so they have visible=False: {', '.join(hidden)}.")
     return meshes
 
 
@@ -58,22 +60,30 @@ def _paints(visual: Any, images: dict[int, Array], linear_colors: bool) -> list[
     return [(indices == index, paint | _material(materials[index], visual.uv, images)) for index in np.unique(indices)]
 
 
+def texture_of(material: Any) -> Any:
+    """A material's base-colour image, or None."""
+    image = material.baseColorTexture if isinstance(material, PBRMaterial) else material.image
+    is_stand_in = image is not None and image.size == (2, 2) and image.tobytes() == empty_material().image.tobytes()
+    return None if is_stand_in else image
+
+
 def _material(material: Any, uv: Any, images: dict[int, Array]) -> dict[str, Any]:
     paint: dict[str, Any] = {}
+    image = texture_of(material)
     if isinstance(material, PBRMaterial):
-        image, factor = material.baseColorTexture, material.baseColorFactor
+        factor, alpha = material.baseColorFactor, 1.0
         if factor is not None:
-            paint["color"] = np.clip(linear_to_srgb(factor[:3] / 255), 0, 1)
+            paint["color"], alpha = np.clip(linear_to_srgb(factor[:3] / 255), 0, 1), factor[3] / 255
         if material.alphaMode == "MASK":
             cutoff = 0.5 if material.alphaCutoff is None else material.alphaCutoff
-            paint["alpha_cutoff"] = min(cutoff * 255 / (255 if factor is None else max(int(factor[3]), 1)), 1)
+            paint |= {"alpha_cutoff": min(cutoff / (alpha or 1), 1), "visible": bool(alpha >= cutoff)}
         elif material.alphaMode == "BLEND":  # Nothing is translucent here, so it becomes a cut-out.
-            paint["alpha_cutoff"] = 0.5
+            paint |= {"alpha_cutoff": 0.5, "visible": bool(alpha)}
     else:
-        image, paint["alpha_cutoff"] = material.image, 0.5
-        if image is not None and image.size == (2, 2) and image.tobytes() == empty_material().image.tobytes():
-            image = None  # trimesh's stand-in for no texture.
-        if not np.array_equal(material.diffuse, DEFAULT_COLOR):
+        paint["alpha_cutoff"] = 0.5
+        stated = "kd" in material.kwargs or not np.array_equal(material.diffuse, DEFAULT_COLOR)
+        # Some programs write black where a texture takes the colour's place.
+        if stated and (image is None or material.diffuse[:3].any()):
             paint["color"] = material.diffuse[:3] / 255
     if image is not None and uv is not None:
         if id(image) not in images:

@@ -5,10 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
-from PIL import Image
 
 import shadow_widget as sw
-from shadow_widget.loading.assets import tidy
+from shadow_widget.loading.formats.text import tidy
 from shadow_widget.progress import progress
 
 AWKWARD = Path(__file__).parents[1] / "awkward_meshes"
@@ -70,6 +69,9 @@ def test_a_missing_material_is_said_and_drawn_without():
         ("l.off", f"OFF\n6 1 0\n{L_SHAPE}6 0 1 2 3 4 5\n", 3),
         ("dart.off", f"OFF\n4 2 0\n{DART}4 0 1 2 3\n3 0 3 2\n", 2),
         ("dart.obj", "v " + DART.replace("\n", "\nv ", 3) + "f 1 2 3 4 # a comment\n", 1),
+        ("continued.obj", "v 0 0 0\nv 2 0\\\n 0\nv 0 1 0\nf 1 2\\\n3\n", 1),
+        ("forms.obj", "v " + L_SHAPE.replace("\n", "\nv ", 5) + "vt 0 0\nf 1 2 3 4 5 6\nf 1/1 2/1 6/1\n", 4),
+        ("bad normal.obj", "v 0 0 0\nv 2 0 0\nv 0 1 0\nvn -1.#IND 0 0\nf 1//1 2//1 3//1\n", 1),
         ("relative.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\nv 0 0 1\nv 3 0 1\nv 0 3 1\nf -3 -2 -1\n", 5),
         (
             "mixed.ply",
@@ -111,29 +113,6 @@ def test_causes_are_named(tmp_path, name, content, cause):
         sw.load(written(tmp_path, name, content))
 
 
-def textured_obj(folder, texture):
-    written(folder, "a.mtl", f"\ufeffnewmtl paint\r\n\tKd 1 0.4 0\r\n\tmap_Kd {texture}\r\n")
-    faces = "vt 0 0\nvt 1 0\nvt 0 1\nusemtl paint\nf 1/1 2/2 3/3\n"
-    return written(folder, "a.obj", "mtllib A.MTL\nv 0 0 0\nv 1 0 0\nv 0 1 0\n" + faces)
-
-
-def test_textures_are_found_as_windows_would_find_them(tmp_path):
-    (tmp_path / "maps").mkdir()
-    Image.new("RGB", (4, 2), "lime").save(tmp_path / "maps/wood.png")
-    (mesh,) = sw.load(textured_obj(tmp_path, r"Maps\WOOD.png"))
-    assert mesh.texture.shape == (2, 4, 4)
-    assert mesh.color == pytest.approx((1, 0.4, 0))
-
-
-@pytest.mark.parametrize("content", [None, "not a picture"])
-def test_a_missing_or_broken_texture_is_said_and_drawn_without(tmp_path, content):
-    if content:
-        written(tmp_path, "wood.png", content)
-    with pytest.warns(UserWarning, match="without wood.png"):
-        (mesh,) = sw.load(textured_obj(tmp_path, "wood.png"))
-    assert mesh.texture is None
-
-
 def test_gltf_keeps_nested_and_mirrored_transforms(tmp_path):
     scene = trimesh.Scene()
     scene.graph.update("parent", matrix=sw.translate((10, 0, 0)) @ sw.scale((-2, 1, 1)))
@@ -156,15 +135,6 @@ def test_draco(tmp_path):
     content = ball.export(file_type="glb", extension_draco=True)
     assert b"KHR_draco_mesh_compression" in content
     assert measure(written(tmp_path, "a.glb", content)) == (320, pytest.approx(ball.area, rel=1e-3))
-
-
-@pytest.mark.parametrize("per", ["face", "vertex"])
-def test_colours_are_kept(tmp_path, per):
-    box = trimesh.creation.box()
-    colors = np.random.default_rng(0).integers(0, 256, (12 if per == "face" else 8, 4), np.uint8)
-    setattr(box.visual, f"{per}_colors", colors)
-    (mesh,) = sw.load(written(tmp_path, "a.ply", box.export(file_type="ply")))
-    assert np.array_equal(getattr(mesh, f"{per}_colors"), colors)
 
 
 def test_pairs_and_lists_are_told_apart():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from trimesh.geometry import triangulate_quads
 
-from ..matrices import Array, dot
+from ...matrices import Array, dot
 
 
 def recut(vertices: Array, rings: Array) -> Iterator[tuple[int, Array]]:
@@ -25,14 +25,21 @@ def recut(vertices: Array, rings: Array) -> Iterator[tuple[int, Array]]:
             yield int(row), triangles if np.cross(b - a, c - a).sum(0) @ normals[row] > 0 else triangles[:, ::-1]
 
 
+def owners(lengths: Array) -> Array:
+    """For each triangle that trimesh makes of polygons with these numbers of corners, the number of its polygon."""
+    if (lengths == 3).all():
+        return np.arange(len(lengths))
+    return triangulate_quads([[polygon] * length for polygon, length in enumerate(lengths.tolist())])[:, 0]
+
+
 def mend_fans(vertices: Array, faces: Array, lengths: Array) -> Array:
     """Mend the ``faces`` that trimesh made of polygons with these numbers of corners. Each keeps its place."""
     if lengths.max(initial=0) <= 3:
         return faces
-    owners = triangulate_quads([[polygon] * length for polygon, length in enumerate(lengths.tolist())])[:, 0]
-    order, faces = np.argsort(owners, kind="stable"), faces.copy()
+    polygons = owners(lengths)
+    order, faces = np.argsort(polygons, kind="stable"), faces.copy()
     for length in np.unique(lengths[lengths > 3]):
-        slots = order[lengths[owners[order]] == length].reshape(-1, length - 2)
+        slots = order[lengths[polygons[order]] == length].reshape(-1, length - 2)
         # A quad becomes (0, 1, 2) and (2, 3, 0), and a longer polygon (0, 1, 2), (0, 2, 3), ...
         rings = np.hstack([faces[slots[:, 0]], faces[slots[:, 1:], 1 if length == 4 else 2]])
         for row, triangles in recut(vertices, rings):

@@ -1,0 +1,81 @@
+"""What a glTF primitive's attributes stand for. trimesh takes the stored numbers as they are.
+
+They may be scaled integers, changes to a few rows, blends of shapes, or coordinates that the material transforms.
+A plan for each primitive is written into the file as an extension, and carried out once trimesh has read the arrays.
+"""
+
+from typing import Any
+
+import numpy as np
+from trimesh.exchange.gltf.extensions import register_handler
+
+from ...matrices import Array, rotate
+
+Json = dict[str, Any]
+
+_EXTENSION = "shadow_widget_attributes"
+_TRIANGLES, _FAN = 4, 6
+#: What stands for 1 in each type of normalised integer.
+_ONE = {5120: 2**7 - 1, 5121: 2**8 - 1, 5122: 2**15 - 1, 5123: 2**16 - 1}
+
+
+def plan_attributes(tree: Json, mesh: Json, primitive: Json) -> None:
+    """Each attribute that is drawn becomes a sum of weighted accessors."""
+    stored, texture = primitive["attributes"], _base_texture(tree, primitive)
+    transform = texture.get("extensions", {}).get("KHR_texture_transform", {})
+    sources = {"POSITION": "POSITION", "COLOR_0": "COLOR_0"}
+    if texture:
+        sources["TEXCOORD_0"] = f"TEXCOORD_{(texture | transform).get('texCoord', 0)}"
+    shapes = [(1, stored), *zip(mesh.get("weights", ()), primitive.get("targets", ()), strict=False)]
+    sums = {
+        name: [_term(tree, weight, shape[source]) for weight, shape in shapes if weight and source in shape]
+        for name, source in sources.items()
+        if source in stored
+    }
+    primitive.setdefault("extensions", {})[_EXTENSION] = {"sums": sums, "transform": transform}
+
+
+def _base_texture(tree: Json, primitive: Json) -> Json:
+    material = tree["materials"][primitive["material"]] if "material" in primitive else {}
+    glossy = material.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness", {})
+    return glossy.get("diffuseTexture") or material.get("pbrMetallicRoughness", {}).get("baseColorTexture", {})
+
+
+def _term(tree: Json, weight: float, index: int) -> Json:
+    accessors = tree["accessors"]
+    accessor = accessors[index]
+    one = _ONE[accessor["componentType"]] if accessor.get("normalized") else 1
+    term = {"index": index, "weight": weight / one}
+    if sparse := accessor.get("sparse"):  # Its rows and their values become accessors, which trimesh does read.
+        term["sparse"] = len(accessors)
+        accessors.append({"type": "SCALAR", "count": sparse["count"], **sparse["indices"]})
+        kind = {key: accessor[key] for key in ("type", "componentType")}
+        accessors.append({**kind, "count": sparse["count"], **sparse["values"]})
+    return term
+
+
+@register_handler(_EXTENSION, scope="primitive_preprocess")
+def _carry_out(context: Json) -> None:
+    plan, primitive, arrays = context["data"], context["primitive"], context["accessors"]
+    found = {name: _sum(terms, arrays) for name, terms in plan["sums"].items()}
+    if (transform := plan["transform"]) and "TEXCOORD_0" in found:
+        turn = rotate(np.degrees(transform.get("rotation", 0)), (0, 0, 1))[:2, :2]
+        found["TEXCOORD_0"] = found["TEXCOORD_0"] * transform.get("scale", 1) @ turn + transform.get("offset", 0)
+    # New accessors, because other primitives may share the old ones.
+    primitive["attributes"] = {name: len(arrays) + place for place, name in enumerate(found)}
+    arrays += found.values()
+    if primitive.get("mode") == _FAN:
+        ring = arrays[primitive["indices"]].ravel() if "indices" in primitive else np.arange(len(found["POSITION"]))
+        primitive.update(mode=_TRIANGLES, indices=len(arrays))
+        arrays.append(np.column_stack([np.full(len(ring) - 2, ring[0]), ring[1:-1], ring[2:]]))
+
+
+def _sum(terms: list[Json], arrays: list[Array]) -> Any:
+    def values(term: Json) -> Array:
+        array = arrays[term["index"]].astype(float)
+        if "sparse" in term:
+            array[arrays[term["sparse"]].ravel()] = arrays[term["sparse"] + 1]
+        array *= term["weight"]
+        return array
+
+    return sum(map(values, terms[1:]), values(terms[0]))

@@ -1,0 +1,51 @@
+"""An OBJ's material files, cut down to the lines that are drawn, in the forms that trimesh reads rightly."""
+
+import re
+from urllib.parse import quote, unquote
+
+from ..assets import Assets
+from .text import tidy
+
+# Each starts with a literal and never backtracks far, because they run over the whole file.
+_COMMENT = re.compile(r"#(?<!\S#).*")
+_NAMED = re.compile(r"\n(o|usemtl|mtllib|(?i:newmtl|map_kd)) (.*?)(?: # .*)?(?=\n)")
+_OPTION = re.compile(r"-(\w+)((?: (?:[-+.\de]+|on|off|[rgbmlz])(?= ))+) ")
+
+
+def statements(data: bytes) -> str:
+    """An OBJ's or an MTL's lines, without comments. Names are quoted as in a URL, since they may hold "#" or "/"."""
+    text = _NAMED.sub(lambda line: f"\n{line[1]} {quote(line[2], safe=' ')}", f"\n{tidy(data)}\n")
+    if "#" in text:
+        text = _COMMENT.sub("", text).replace(" \n", "\n")
+    return text.replace(" \\\n", " ").replace("\\\n", " ") if "\\" in text else text
+
+
+def materials(obj: str, assets: Assets) -> tuple[str, dict[str, bytes]]:
+    """One MTL for all those that an OBJ names, and its images by name."""
+    lines, images = [], {}
+    for library in dict.fromkeys(_libraries(obj)):
+        text = statements(assets.optional(library))
+        for key, value in re.findall(r"\n(newmtl|kd|map_kd) (.+)", text, re.IGNORECASE):
+            if key.lower() == "kd":
+                value = " ".join((value.split() * 3)[:3])  # One number is a grey.
+            elif key.lower() == "map_kd":
+                name, options = _split_options(unquote(value))
+                lines += [f"uv_{letter} {options[letter]}" for letter in options.keys() & {"s", "o"}]
+                value = quote(f"{library}/{name}")
+                if value not in images:
+                    images[value] = assets.optional(name, library, image=True)
+            lines.append(f"{key} {value}")
+    return "\n".join(lines), images
+
+
+def _libraries(obj: str) -> list[str]:
+    named = re.findall("\nmtllib (.+)", obj)
+    return [unquote(name) for line in named for name in re.split(r"(?<=\.mtl) ", line, flags=re.IGNORECASE)]
+
+
+def _split_options(text: str) -> tuple[str, dict[str, str]]:
+    """From "-s 2 2 1 wood.png" to the file's name and its options."""
+    options = {}
+    while option := _OPTION.match(text):
+        options[option[1]], text = option[2], text[option.end() :]
+    return text, options

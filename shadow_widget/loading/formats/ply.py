@@ -1,0 +1,73 @@
+"""PLY, binary or text."""
+
+import io
+import re
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from trimesh import PointCloud
+from trimesh.exchange.ply import load_ply
+from trimesh.visual.material import MultiMaterial, SimpleMaterial
+
+from ..assets import Assets
+from ..errors import LoadError
+from .colored import colored
+from .polygons import mend_fans, owners
+from .text import tidy
+
+
+def read_ply(data: bytes, assets: Assets) -> Any:
+    end = re.search(rb"end_header[ \t]*(\r\n|\n|\r)", data)
+    head, body = (data[: end.start()], data[end.end() :]) if end else (data, b"")
+    header = _usual_names(re.sub("\n\n+", "\n", tidy(head)).strip(), assets)
+    if "\nformat binary" not in header.lower():
+        body = re.sub("\n\n+", "\n", tidy(body)).strip().encode()
+    images = [assets.optional(name, image=True) for name in re.findall("texturefile (.+)", header, re.IGNORECASE)]
+    stream = io.BytesIO(f"{header}\nend_header\n".encode() + body)
+    try:
+        # Parting vertices along a texture's seams would muddle their colours.
+        loaded = load_ply(stream, fix_texture=any(images), skip_materials=True)
+    except ValueError as error:
+        if "unexpected length" not in str(error):
+            raise
+        raise LoadError(
+            "its size does not match its header. It is truncated, has bytes to spare, "
+            "or mixes polygons of several sizes. Triangulate those, or save them as text"
+        ) from None
+    elements = loaded["metadata"]["_ply_raw"]
+    _check_whole(elements)
+    if loaded.get("faces") is None:
+        return PointCloud(loaded.get("vertices", np.empty((0, 3))))
+    rows, lengths = elements["face"]["data"], np.full(len(loaded["faces"]), loaded["faces"].shape[1])
+    if isinstance(rows, dict):
+        lengths = np.array(list(map(len, rows["vertex_indices" if "vertex_indices" in rows else "vertex_index"])))
+    if any(images) and (visual := loaded.get("visual")):
+        numbers = np.ravel(rows["texnumber"]) if "texnumber" in elements["face"]["properties"] else 0 * lengths
+        materials = [SimpleMaterial(Image.open(io.BytesIO(image)) if image else None) for image in images]
+        visual.material, visual.face_materials = MultiMaterial(materials), numbers[owners(lengths)]
+    mesh = colored(**loaded)
+    mesh.faces = mend_fans(np.asarray(mesh.vertices), np.asarray(mesh.faces), lengths)
+    return mesh
+
+
+def stated_triangles(head: bytes) -> int:
+    stated = re.search(rb"element\s+face\s+(\d+)", head)
+    return int(stated[1]) if stated else 0
+
+
+def _usual_names(header: str, assets: Assets) -> str:
+    """Has trimesh see diffuse colours, and pass over edges."""
+    if re.search("element edge [1-9]", header):
+        assets.leave_out_lines()
+    if " red\n" not in header:
+        header = header.replace(" diffuse_", " ")
+    return header.replace("element edge ", "element unused_edge ")
+
+
+def _check_whole(elements: dict[str, Any]) -> None:
+    for name, element in elements.items():
+        rows = element.get("data", ())
+        held = min(map(len, rows.values()), default=0) if isinstance(rows, dict) else len(rows)
+        if held < element["length"]:
+            raise LoadError(f"it is truncated: it promises {element['length']:,} of {name!r} and holds {held:,}")

@@ -1,0 +1,133 @@
+"""The ways in which glTF can store one square. The expected values follow from its standard."""
+
+import base64
+import io
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import shadow_widget as sw
+
+SQUARE = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)])
+TRIANGLES = [0, 1, 2, 0, 2, 3]
+#: As glTF counts, from the image's top.
+UV = np.array([(0, 1), (1, 1), (1, 0), (0, 0)])
+TYPES = {"i1": 5120, "u1": 5121, "i2": 5122, "u2": 5123, "f4": 5126}
+
+
+def uri(data):
+    return f"data:application/octet-stream;base64,{base64.b64encode(data).decode()}"
+
+
+class Gltf:
+    def __init__(self, path):
+        self.path = path
+        self.tree = {"asset": {"version": "2.0"}, "buffers": [], "bufferViews": [], "accessors": []}
+        self.attributes = {"POSITION": self.accessor(SQUARE)}
+        self.primitive = {"attributes": self.attributes, "indices": self.accessor(TRIANGLES, "u2")}
+        self.mesh = {"primitives": [self.primitive]}
+        self.tree |= {"meshes": [self.mesh], "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}]}
+
+    def view(self, values, kind):
+        data, index = np.array(values, kind).tobytes(), len(self.tree["buffers"])
+        self.tree["buffers"].append({"uri": uri(data), "byteLength": len(data)})
+        self.tree["bufferViews"].append({"buffer": index, "byteLength": len(data)})
+        return {"bufferView": index, "componentType": TYPES[kind]}
+
+    def accessor(self, values, kind="f4", **more):
+        shape = "SCALAR" if np.ndim(values) == 1 else f"VEC{np.shape(values)[1]}"
+        self.tree["accessors"].append({**self.view(values, kind), "count": len(values), "type": shape, **more})
+        return len(self.tree["accessors"]) - 1
+
+    def paint(self, surface, **more):
+        self.primitive["material"] = 0
+        self.tree["materials"] = [{"pbrMetallicRoughness": surface, **more}]
+
+    def texture(self, content=None, **options):
+        Image.new("RGB", (4, 4), "lime").save(png := io.BytesIO(), "png")
+        self.tree |= {"images": [{"uri": uri(content or png.getvalue())}], "textures": [{"source": 0}]}
+        self.attributes["TEXCOORD_0"] = self.accessor(UV)
+        self.paint({"baseColorTexture": {"index": 0, **options}})
+
+    def load(self):
+        self.path.write_text(json.dumps(self.tree))
+        return sw.load(self.path)
+
+
+@pytest.fixture
+def file(tmp_path):
+    return Gltf(tmp_path / "square.gltf")
+
+
+@pytest.mark.parametrize("kind", ["i1", "u1", "i2", "u2"])
+def test_normalised_integers(file, kind):
+    file.texture()
+    for name, values in (("POSITION", SQUARE), ("TEXCOORD_0", UV)):
+        file.attributes[name] = file.accessor(values * np.iinfo(kind).max, kind, normalized=True)
+    (mesh,) = file.load()
+    assert mesh.vertices == pytest.approx(SQUARE)
+    assert mesh.uv == pytest.approx(SQUARE[:, :2], abs=1e-6)
+
+
+def test_sparse_rows_and_default_shapes_leave_a_shared_accessor_alone(file):
+    sparse = {"count": 1, "indices": file.view([2], "u1"), "values": file.view([(4, 0, 2)], "f4")}
+    file.primitive["targets"] = [{"POSITION": file.accessor(0 * SQUARE, sparse=sparse)}]
+    file.mesh["weights"] = [0.5]
+    file.mesh["primitives"].append({"attributes": file.attributes, "indices": file.primitive["indices"]})
+    assert sorted(mesh.vertices[2].tolist() for mesh in file.load()) == [[1, 1, 0], [3, 1, 1]]
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_a_fan(file, indexed):
+    file.primitive |= {"mode": 6, "indices": file.accessor([0, 1, 2, 3], "u1")}
+    if not indexed:
+        del file.primitive["indices"]
+    assert file.load()[0].faces.ravel().tolist() == TRIANGLES
+
+
+@pytest.mark.parametrize("mode", range(4))
+def test_points_and_lines_are_said_to_be_left_out(file, mode):
+    file.mesh["primitives"].append(file.primitive | {"mode": mode})
+    with pytest.warns(UserWarning, match="Points and lines"):
+        assert len(file.load()) == 1
+
+
+def test_a_texture_chooses_and_transforms_its_coordinates(file):
+    transform = {"scale": [2, 3], "rotation": np.pi / 2, "offset": [0.5, 0]}
+    file.texture(texCoord=1, extensions={"KHR_texture_transform": transform})
+    file.attributes["TEXCOORD_1"] = file.accessor([(1, 0), (0, 1), (0, 0), (0, 0)])
+    assert file.load()[0].uv[:3] == pytest.approx(np.array([(0.5, 3), (3.5, 1), (0.5, 1)]))
+
+
+def test_a_broken_image_is_said_and_drawn_without(file):
+    file.texture(b"not a picture")
+    with pytest.warns(UserWarning, match="without a texture"):
+        assert file.load()[0].texture is None
+
+
+@pytest.mark.filterwarnings("ignore:These are wholly transparent")
+@pytest.mark.parametrize(
+    ("mode", "alpha", "visible"),
+    [("OPAQUE", 0, True), ("BLEND", 0, False), ("BLEND", 0.2, True), ("MASK", 0.2, False), ("MASK", 0.6, True)],
+)
+def test_a_material_can_hide_its_mesh(file, mode, alpha, visible):
+    file.paint({"baseColorFactor": [1, 0, 0, alpha]}, alphaMode=mode)
+    assert file.load()[0].visible == visible
+
+
+def test_a_mesh_hangs_from_a_camera(file):
+    file.tree["cameras"] = [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1, "aspectRatio": 1}}]
+    file.tree["nodes"] = [{"camera": 0, "translation": [5, 0, 0], "children": [1]}, {"mesh": 0}]
+    assert file.load()[0].vertices == pytest.approx(SQUARE + (5, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("listed", "name"),
+    [("extensionsRequired", "EXT_meshopt_compression"), ("extensionsUsed", "EXT_mesh_gpu_instancing")],
+)
+def test_an_extension_that_would_be_misread_is_named(file, listed, name):
+    file.tree[listed] = ["KHR_materials_unlit", "KHR_mesh_quantization", name]
+    with pytest.raises(sw.LoadError, match=f"{name}, which is unsupported"):
+        file.load()
