@@ -83,7 +83,8 @@ def numpy_exercise(mistakes: dict[str, Callable[..., Any]]) -> Callable[[Setup],
             if is_like(expected):
                 return None
             known = {hint: run(mistake) for hint, mistake in mistakes.items()}
-            known["It is transposed. Write matrices as in a textbook, with the translation in the last column."] = (
+            textbook = " Write matrices as in a textbook, with the translation in the last column."
+            known["It is transposed." + (textbook if expected.shape == (4, 4) else " Give each point a row.")] = (
                 expected.T
             )
             known["The sign is wrong."] = -expected

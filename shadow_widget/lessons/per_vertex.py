@@ -60,6 +60,8 @@ class PerVertexLesson(UnshadowedLesson):
             "height": 500,
         }
         super().__init__(**(usual | settings))
+        self._follow_light()
+        self.observe(self._follow_light, "lights")
 
     @property
     def mesh(self) -> Mesh:
@@ -85,9 +87,13 @@ class PerVertexLesson(UnshadowedLesson):
     def _to_light(self) -> Any:
         return np.subtract(self.light.position, getattr(self.light, "target", 0))
 
+    def _follow_light(self, change: Any = None) -> None:
+        if self.lights and (direction := self._to_light()).any():  # A point light may stand at the origin.
+            self.light_direction = direction
+
     def _member_changed(self, change: Any) -> None:
         if self.lights and change.owner is self.light and change.name in ("position", "target"):
-            self.light_direction = self._to_light()
+            self._follow_light()
         super()._member_changed(change)
 
     def _passes(self, stage: Stage) -> Part:

@@ -22,20 +22,28 @@ SLIPS = [
     ("texture_matrix", "sw.translate((0.5, 0.5, 0.5)) @ sw.scale(0.5) @ ", "", "clip space"),
     ("slide_coordinate", " / projected.w", "", "divides by w"),
     ("slide_coordinate", "texture_matrix * vec4(position, 1)", "vec4(position, 1) * texture_matrix", "transposes"),
+    ("slide_coordinate", "projected.xy", "projected.xz", "of the pixels"),
+    ("distance", "near * far /", "far /", "was measured"),
     ("distance", "near * far / (far - depth * (far - near))", "near + depth * (far - near)", "1 / distance"),
     ("window_depth", "0.5 * clip.z / clip.w + 0.5", "clip.z / clip.w", "from -1 to 1"),
+    ("window_depth", "0.5 * clip.z / clip.w + 0.5", "(clip.z + 1.0) / clip.w", "of the pixels"),
     ("window_depth", "0.5 * clip.z", "clip.z / 2", "Line 3"),
     ("look_up", "[::-1]", "", "first row"),
     ("compare", "stored > depth", "stored < depth", "1 in shadow"),
     ("biased_test", "+ bias", "- bias", "wrong sign"),
     ("plane_bias", "- room", "+ room", "wrong sign"),
+    ("plane_bias", "dot(slope, offset)", "slope.y * offset.y", "of the pixels"),
+    ("spot_cone", "0.0, 1.0", "-9.0, 9.0", "Clamp"),
     ("spot_cone", "radians", "", "degrees"),
     ("towards_the_sun", "view[2, :3]", "view[:3, 2]", "column"),
     ("ground_level", ".T +", " +", "transposed"),
     ("shadow_length", "np.radians", "", "degrees"),
     ("shadow_box", "sw.transform_points(view, points)", "points", "view matrix"),
+    ("shadow_box", "sw.transform_points(view, points)", "(points @ view[:3, :3].T)", "was measured"),
     ("depth_bias", "-gap", "gap", "wrong sign"),
     ("mend_stripes", "None", "-0.3", "too large"),
+    ("mend_stripes", "bias = None", "target = (4, 20, 7.1)", "aimed as it is"),
+    ("mend_stripes", "bias = None", "filter = 'pcf'", "without the filter"),
     ("mend_missing", " = light.near", "", "outside"),
     ("blend", "mix(bottom, top, share.y)", "(lit.x + lit.y + lit.z + lit.w) / 4.0", "plain mean"),
     ("penumbra_width", "(light_height - edge_height)", "light_height", "similar"),
@@ -53,6 +61,8 @@ SLIPS = [
     ("depth_shader", "u_light_matrix * u_world", "u_world * u_light_matrix", "wrong order"),
     ("shadow_shader", " / projected.w", "", "divides by w"),
     ("shadow_shader", "u_texture_matrix * vec4(v_position, 1)", "vec4(v_position, 1) * u_texture_matrix", "transposes"),
+    ("depth_shader", "u_world", "u_model", "misspelt"),
+    ("shadow_shader", "inside && ", "", "Outside the map"),
     ("shadow_shader", "+ u_bias", "- u_bias", "wrong sign"),
     ("shadow_shader", " + u_bias", "", "acne"),
 ]
@@ -83,7 +93,7 @@ def test_every_exercise_is_in_a_notebook_and_has_a_slip():
 
 @pytest.mark.parametrize("name", SOLUTIONS)
 def test_solutions_and_slips(bridge, name):
-    result = verdict(bridge, name)
+    result = verdict(bridge, name, *("{\n", "{ // TODO\n") * (name == "compare"))  # The comment may be left in.
     assert result.ok, result
     for _, old, new, hint in (slip for slip in SLIPS if slip[0] == name):
         result = verdict(bridge, name, old, new)

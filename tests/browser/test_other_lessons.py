@@ -26,6 +26,8 @@ def test_face_colours(bridge):
     assert bridge.read(w)[220, 356, :3] == pytest.approx(255 * np.array([0.3, 0.7, 0.6]), abs=1)
     w.light.position = (1, 1, 1)
     assert w.light_direction == (1, 1, 1)
+    w.light = sw.DirectionalLight(position=(5, 0, 0))
+    assert w.light_direction == sw.lesson("per_vertex", lights=w.lights).light_direction == (5, 0, 0)
 
 
 def test_per_fragment_differs_only_on_a_curved_mesh(bridge):

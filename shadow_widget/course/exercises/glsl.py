@@ -1,13 +1,15 @@
 """The exercises that are answered in GLSL. The answer really runs, in a lesson's shader."""
 
+import re
 import warnings
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ...analysis.truth import in_cone, judged, shading_directions
 from ...matrices import Array, transform_points
+from ...widget.paths import SettingPath
 from ...widget.shadow_widget import ShadowWidget
 from ..judging import EXERCISES, Bench, Unattempted, agreement
 
@@ -29,7 +31,8 @@ class GlslExercise:
     shader: str = "unlit.frag"
     tolerance: float = 0.02
     enough: float = 0.98
-    light: tuple[tuple[str, object], ...] = ()
+    #: Changes to the lesson, by path, under which a slip cannot hide.
+    settings: dict[str, object] = field(default_factory=dict)
 
     def _text(self, answer: str) -> str:
         """The answer comes first, so that errors carry its own line numbers."""
@@ -49,7 +52,7 @@ class GlslExercise:
             }}"""
 
     async def __call__(self, answer: str) -> str | None:
-        if "TODO" in answer:
+        if "TODO" in answer and ";" not in re.sub("//.*", "", answer):
             raise Unattempted
         async with Bench() as bench:
             bench.enter_context(warnings.catch_warnings())
@@ -57,8 +60,8 @@ class GlslExercise:
             w = bench.lesson("bias")
             for mesh in w.meshes:
                 mesh.texture, mesh.color = None, 1.0
-            for name, value in self.light:
-                setattr(w.light, name, value)
+            for name, value in self.settings.items():
+                SettingPath(w, name).set(value)
             expected = await self.truth(w)
             counts = ~np.isnan(expected)
 
@@ -75,7 +78,10 @@ class GlslExercise:
                 return None
             likeness = {hint: agreement(found, await run(text), self.tolerance) for hint, text in self.mistakes.items()}
         hint = max(likeness, key=likeness.__getitem__)
-        return hint if likeness[hint] > 0.95 else f"It compiles, but only {right:.0%} of the pixels are right."
+        known = likeness[hint] > 0.95
+        if np.ptp(found) == 0:  # Many mistakes look like this.
+            return "Every pixel comes out the same, as with a misspelt uniform." + f" Or else: {hint}" * known
+        return hint if known else f"It compiles, but only {right:.0%} of the pixels are right."
 
 
 def _in_map(w: ShadowWidget) -> Array:
@@ -84,8 +90,8 @@ def _in_map(w: ShadowWidget) -> Array:
     return np.where(((projected > 0.01) & (projected < 0.99)).all(-1, keepdims=True), projected, np.nan)
 
 
-async def _u(w: ShadowWidget) -> Array:
-    return _in_map(w)[..., 0]
+async def _mixed_uv(w: ShadowWidget) -> Array:
+    return _in_map(w)[..., :2] @ (0.35, 0.65)
 
 
 async def _depth_buffer(w: ShadowWidget) -> Array:
@@ -99,11 +105,21 @@ async def _traced(w: ShadowWidget) -> Array:
     return np.where(counts, w.trace(), np.nan)
 
 
+async def _traced_or_outside(w: ShadowWidget) -> Array:
+    uv = transform_points(w.light.texture_matrix, w.compute("position"))[..., :2]
+    return np.where((np.abs(uv - 0.5) > 0.51).any(-1), 1, await _traced(w))
+
+
+async def _one_room_nearer(w: ShadowWidget) -> Array:
+    """Where a surface is lit, the map holds its own plane. The floor is left out, because it slopes only one way."""
+    return np.where((await _traced(w) == 1) & (w.compute("position")[..., 1] > 0.01), 0.25, np.nan)
+
+
 async def _cone(w: ShadowWidget) -> Array:
+    """Squeezed, or the picture would do the answer's clamping for it."""
     snapshot = w._snapshot()
-    return snapshot.image(
-        in_cone(w.light, shading_directions(snapshot, w.light, snapshot.surfaces.hits.points)), np.nan
-    )
+    shares = in_cone(w.light, shading_directions(snapshot, w.light, snapshot.surfaces.hits.points))
+    return snapshot.image(0.25 + 0.5 * shares, np.nan)
 
 
 async def _blended(w: ShadowWidget) -> Array:
@@ -122,15 +138,17 @@ def _variants(signature: str, bodies: dict[str, str]) -> dict[str, str]:
 
 
 def _shadow_shader(
-    projected: str = "u_texture_matrix * p", divisor: str = "q.w", test: str = "stored > c.z - 0.006"
+    projected: str = "u_texture_matrix * p",
+    divisor: str = "q.w",
+    test: str = "stored > c.z - 0.006",
+    outside: str = "c.xy != clamp(c.xy, 0.0, 1.0)",
 ) -> str:
     return f"""in vec3 v_position; uniform mat4 u_texture_matrix; uniform sampler2D u_shadow_map; out vec4 color;
         void main() {{
           vec4 p = vec4(v_position, 1), q = {projected};
           vec3 c = q.xyz / {divisor};
           float stored = texture(u_shadow_map, c.xy).r;
-          bool outside = c.x < 0.0 || c.x > 1.0 || c.y < 0.0 || c.y > 1.0;
-          color = vec4(vec3(outside || {test}), 1);
+          color = vec4(vec3({outside} || {test}), 1);
         }}"""
 
 
@@ -142,12 +160,12 @@ _TAPS = ", ".join(f"tap(r, centre_of(r.texel - 0.5) + vec2({x}, {y}))" for y in 
 
 EXERCISES.update(
     slide_coordinate=GlslExercise(
-        _u,
+        _mixed_uv,
         _variants(
             "vec2 slide_coordinate(mat4 m, vec3 p)",
             {NO_DIVIDE: "(m * vec4(p, 1)).xy", TRANSPOSED: "(vec4(p, 1) * m).xy / (vec4(p, 1) * m).w"},
         ),
-        "slide_coordinate(u_texture_matrix[0], s.position).x",
+        "dot(slide_coordinate(u_texture_matrix[0], s.position), vec2(0.35, 0.65))",
     ),
     window_depth=GlslExercise(
         _depth_buffer,
@@ -156,6 +174,7 @@ EXERCISES.update(
             {NO_DIVIDE: "0.5 * c.z + 0.5", "That runs from -1 to 1, and a depth buffer from 0 to 1.": "c.z / c.w"},
         ),
         "window_depth(to_clip(vec4(s.position, 1)))",
+        settings={"camera.near": 4, "camera.far": 30},
     ),
     compare=GlslExercise(
         _traced,
@@ -166,7 +185,7 @@ EXERCISES.update(
         shader="compare",
     ),
     plane_bias=GlslExercise(
-        _traced,
+        _one_room_nearer,
         _variants(
             "float plane_bias(vec2 slope, vec2 offset, float room)",
             {
@@ -175,21 +194,28 @@ EXERCISES.update(
                 "That is a constant bias, and too small for the slopes.": "-room",
             },
         ),
-        "compare(stored_depth(0, centre), r.depth + plane_bias(r.slope, centre - r.texel, 0.15 * r.room))",
-        enough=0.97,
+        "0.5 + 0.25 * (r.depth + plane_bias(r.slope, centre - r.texel, r.room) - stored_depth(0, centre)) / r.room",
+        tolerance=0.01,
+        enough=0.85,
     ),
     spot_cone=GlslExercise(
         _cone,
         _variants(
             "float spot_cone(vec3 l, vec3 axis, float a, float b)",
             {
-                "The angles are in degrees, and cos takes radians.": "(dot(l, axis) - cos(b)) / (cos(a) - cos(b))",
+                "The angles are in degrees, and cos takes radians.": (
+                    "clamp((dot(l, axis) - cos(b)) / (cos(a) - cos(b)), 0.0, 1.0)"
+                ),
                 "It is inside out: the cosine is largest on the axis.": (
-                    "(dot(l, axis) - cos(radians(a))) / (cos(radians(b)) - cos(radians(a)))"
+                    "clamp((dot(l, axis) - cos(radians(a))) / (cos(radians(b)) - cos(radians(a))), 0.0, 1.0)"
+                ),
+                "It runs on past 0 and 1. Clamp it.": (
+                    "(dot(l, axis) - cos(radians(b))) / (cos(radians(a)) - cos(radians(b)))"
                 ),
             },
         ),
-        "spot_cone(to_light(u_lights[0], s.position), u_lights[0].axis, 50.0, 60.0)",
+        "0.25 + 0.5 * spot_cone(to_light(u_lights[0], s.position), u_lights[0].axis, 50.0, 60.0)",
+        tolerance=0.01,
     ),
     blend=GlslExercise(
         _blended,
@@ -203,7 +229,7 @@ EXERCISES.update(
         f"blend(vec4({_TAPS}), fract(r.texel - 0.5))",
         tolerance=0.06,
         enough=0.9,
-        light=(("map_size", 64), ("bias", -0.03)),
+        settings={"light.map_size": 64, "light.bias": -0.03},
     ),
     depth_shader=GlslExercise(
         _traced,
@@ -216,13 +242,17 @@ EXERCISES.update(
         shader="depth.vert",
     ),
     shadow_shader=GlslExercise(
-        _traced,
+        _traced_or_outside,
         {
             NO_DIVIDE: _shadow_shader(divisor="1.0"),
             TRANSPOSED: _shadow_shader(projected="p * u_texture_matrix"),
             WRONG_SIGN: _shadow_shader(test="stored > c.z + 0.006"),
             "That is acne. Add u_bias to the point's depth.": _shadow_shader(test="stored > c.z"),
             "Light and shadow are swapped.": _shadow_shader(test="stored <= c.z - 0.006"),
+            "Outside the map, it reads the texels at the edge. Count those points as lit.": _shadow_shader(
+                outside="false"
+            ),
         },
+        settings={"light.field_of_view": 70},
     ),
 )

@@ -133,6 +133,7 @@ async def texture_matrix(bench: Bench) -> Trial:
 )
 async def distance(bench: Bench) -> Trial:
     w = bench.lesson("bias")
+    w.camera.near, w.camera.far = 3, 40
     traced = -transform_points(w.camera.view_matrix, w.compute("position"))[..., 2]
     shown = ~np.isnan(traced)
     return Trial(((await w.read("depth"))[shown].astype(float), w.camera.near, w.camera.far), traced[shown], 0.05)

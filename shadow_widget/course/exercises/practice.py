@@ -6,6 +6,7 @@ import numpy as np
 
 from ... import matrices as m
 from ...analysis.diagnosis import EXPLANATIONS
+from ...analysis.shadow_test import FOLLOWED_FILTERS
 from ...frame.constants import DIRECT_LIGHT
 from ...matrices import Array, transform_points, unit_vectors
 from ...scene import example
@@ -53,7 +54,7 @@ async def ground_level(bench: Bench) -> Trial:
 )
 async def shadow_box(bench: Bench) -> Trial:
     box = Mesh.cube(2, position=(1, 1, -1), rotation=(0, 25, 0))
-    w = bench.widget(box, lights=[DirectionalLight(width=10, height=10)])
+    w = bench.widget(box, lights=[DirectionalLight(target=(1, 0, 0.5), width=10, height=10)])
     rows, columns = np.nonzero((await w.read("shadow_map"))[::-1] < 1)
     edges = np.array([columns.min(), columns.max() + 1, rows.min(), rows.max() + 1]) / w.light.map_size * 10 - 5
     return Trial((transform_points(box.model_matrix, box.vertices), w.light.view_matrix), edges, 0.04)
@@ -84,12 +85,12 @@ async def depth_bias(bench: Bench) -> Trial:
     }
 )
 async def penumbra_width(bench: Bench) -> Trial:
-    sheet, light = Mesh.plane(9, position=(-4.5, 4, 0)), SpotLight(position=(0, 10, 0), size=1.5)
+    sheet, light = Mesh.plane(9, position=(-4.5, 4, 0)), SpotLight(position=(0, 10, 0), size=1.2)
     camera = Camera(position=(0, 1, 0), field_of_view=1)
     w = bench.widget(sheet, lights=[light], camera=camera, ground_level=0)
     w.height = 2
     traced = w.trace(samples=2000)[0]
-    return Trial((1.5, 10.0, 4.0), np.ptp(w.compute("position")[0, (traced > 0) & (traced < 1), 0]), 0.06)
+    return Trial((1.2, 10.0, 4.0), np.ptp(w.compute("position")[0, (traced > 0) & (traced < 1), 0]), 0.06)
 
 
 @numpy_exercise(
@@ -206,8 +207,12 @@ def _mending(name: str, **faults: Any) -> None:
             answer(light)
             if light._revision is before:
                 raise Unattempted
-            if light.position != DirectionalLight().position or not light.cast_shadow:
-                return "Leave the light where it is, and casting."
+            if any(
+                getattr(light, kept) != light.trait_defaults(kept) for kept in ("position", "target", "cast_shadow")
+            ):
+                return "Leave the light where it is, aimed as it is, and casting."
+            if light.filter not in FOLLOWED_FILTERS:
+                return f"A blur hides faults from this check. Mend it without the filter {light.filter!r}."
             return next((EXPLANATIONS[finding.cause] for finding in w.diagnose().findings), None)
 
     EXERCISES[name] = judge
