@@ -10,6 +10,7 @@ from tests.python.test_loading import written
 
 CORNERS = ("0 0 0", "1 0 0", "1 1 0", "0 1 0")
 V, VT = (("".join(f"{key} {corner}\n" for corner in CORNERS)) for key in ("v", "vt"))
+RGB = "uchar red,uchar green,uchar blue"
 MAPPED = "f 1/1 2/2 3/3\n"
 ORANGE, RED, BLUE = [255, 128, 0, 255], [255, 0, 0, 255], [0, 0, 255, 255]
 
@@ -106,6 +107,30 @@ def test_vertex_colours_outlive_a_material_and_an_uncoloured_object(tmp_path, co
     assert (meshes["b"].vertex_colors, meshes["b"].color) == (None, (0, 0, 1))
 
 
+def test_white_vertices_give_way(tmp_path):
+    assert obj(tmp_path, "newmtl a\nKd 1 0 0\n", V.replace("\n", " 1 1 1\n") + "usemtl a\nf 1 2 3\n")[0].color == (
+        1,
+        0,
+        0,
+    )
+    (mesh,) = ply(tmp_path, (RGB, "255 255 255"), (RGB, "255 0 0", "0 0 255"))
+    assert mesh.face_colors.tolist() == [RED, BLUE]
+
+
+def test_names_in_another_encoding_stay_apart(tmp_path):
+    written(tmp_path, "a.mtl", "newmtl да\nKd 1 0 0\nnewmtl но\nKd 0 0 1\n".encode("cp1251"))
+    text = f"mtllib a.mtl\n{V}usemtl да\nf 1 2 3\nusemtl но\nf 1 3 4\n"
+    assert {mesh.color for mesh in sw.load(written(tmp_path, "a.obj", text.encode("cp1251")))} == {(1, 0, 0), (0, 0, 1)}
+
+
+@pytest.mark.parametrize(
+    ("mtl", "cause"), [("newmtl a".encode("utf-16"), "UTF-8"), ("newmtl a\nKd 1,0 0 0", "numbers")]
+)
+def test_an_unusable_material_is_said_and_drawn_without(tmp_path, mtl, cause):
+    with pytest.warns(UserWarning, match=cause):
+        assert obj(tmp_path, mtl)[0].color is None
+
+
 @pytest.mark.parametrize("per", ["face", "vertex"])
 def test_a_binary_ply_s_colours_are_kept(tmp_path, per):
     box = trimesh.creation.box()
@@ -118,8 +143,9 @@ def test_a_binary_ply_s_colours_are_kept(tmp_path, per):
 @pytest.mark.parametrize(
     "vertex",
     [
-        ("uchar red,uchar green,uchar blue,float s,float t", "255 128 0 0 0"),
+        (f"{RGB},float s,float t", "255 128 0 0 0"),
         ("uchar diffuse_red,uchar diffuse_green,uchar diffuse_blue", "255 128 0"),
+        (RGB.replace("uchar", "ushort"), "255 128 0"),
         ("float red,float green,float blue", "255 128 0"),
         ("float red,float green,float blue", "1 0.5 0"),
     ],

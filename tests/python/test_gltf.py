@@ -79,6 +79,18 @@ def test_sparse_rows_and_default_shapes_leave_a_shared_accessor_alone(file):
     assert sorted(mesh.vertices[2].tolist() for mesh in file.load()) == [[1, 1, 0], [3, 1, 1]]
 
 
+def test_a_skin_is_placed_by_its_joints_and_not_by_its_node(file):
+    half = np.sqrt(0.5)
+    arm = {"translation": [0, 0, 3], "children": [1, 2]}
+    hand = {"translation": [1, 0, 0], "rotation": [0, 0, half, half]}
+    file.tree["nodes"] = [arm, hand, {"mesh": 0, "skin": 0, "scale": [0.01] * 3}]
+    unbind = file.accessor([np.eye(4).ravel(), sw.translate((-1, 0, 0)).T.ravel()], type="MAT4")
+    file.tree["skins"] = [{"joints": [0, 1], "inverseBindMatrices": unbind}]
+    file.attributes["JOINTS_0"] = file.accessor([(0, 1, 0, 0)] * 4, "u1")
+    file.attributes["WEIGHTS_0"] = file.accessor([(1 - share, share, 0, 0) for share in (0, 1, 1, 0.5)])
+    assert file.load()[0].vertices == pytest.approx(np.array([(0, 0, 3), (1, 0, 3), (0, 0, 3), (0, 0, 3)]), abs=1e-6)
+
+
 @pytest.mark.parametrize("indexed", [False, True])
 def test_a_fan(file, indexed):
     file.primitive |= {"mode": 6, "indices": file.accessor([0, 1, 2, 3], "u1")}

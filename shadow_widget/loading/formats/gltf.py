@@ -11,7 +11,8 @@ from trimesh import Scene, load_scene
 from ..assets import Assets
 from ..errors import LoadError
 from ..from_trimesh import texture_of
-from .gltf_attributes import Json, plan_attributes
+from .gltf_attributes import plan_attributes
+from .gltf_skins import Json, plan_poses
 
 _POINTS, _LINE_LOOP, _LINE_STRIP = 0, 2, 3
 _DRACO = "KHR_draco_mesh_compression"
@@ -50,6 +51,7 @@ def _steered(tree: Json) -> bytes:
         raise LoadError(f"it needs the extension {unread[0]}, which is unsupported. Export it without")
     for node in tree.get("nodes", ()):
         node.pop("camera", None)  # trimesh would lose what hangs from it.
+    plan_poses(tree)
     for mesh in tree.get("meshes", ()):
         for primitive in mesh["primitives"]:
             if primitive.get("mode") in (_LINE_LOOP, _LINE_STRIP):  # trimesh would skip it without a word.

@@ -1,6 +1,6 @@
 """What a glTF primitive's attributes stand for. trimesh takes the stored numbers as they are.
 
-They may be scaled integers, changes to a few rows, blends of shapes, or coordinates that the material transforms.
+They may be scaled integers, changes to a few rows, blends of shapes, or values that a skin or a material transforms.
 A plan for each primitive is written into the file as an extension, and carried out once trimesh has read the arrays.
 """
 
@@ -10,8 +10,7 @@ import numpy as np
 from trimesh.exchange.gltf.extensions import register_handler
 
 from ...matrices import Array, rotate
-
-Json = dict[str, Any]
+from .gltf_skins import Json, posed
 
 _EXTENSION = "shadow_widget_attributes"
 _TRIANGLES, _FAN = 4, 6
@@ -26,13 +25,19 @@ def plan_attributes(tree: Json, mesh: Json, primitive: Json) -> None:
     sources = {"POSITION": "POSITION", "COLOR_0": "COLOR_0"}
     if texture:
         sources["TEXCOORD_0"] = f"TEXCOORD_{(texture | transform).get('texCoord', 0)}"
+    if "pose" in mesh:
+        sources |= {name: name for name in stored if name.startswith(("JOINTS", "WEIGHTS"))}
     shapes = [(1, stored), *zip(mesh.get("weights", ()), primitive.get("targets", ()), strict=False)]
     sums = {
         name: [_term(tree, weight, shape[source]) for weight, shape in shapes if weight and source in shape]
         for name, source in sources.items()
         if source in stored
     }
-    primitive.setdefault("extensions", {})[_EXTENSION] = {"sums": sums, "transform": transform}
+    primitive.setdefault("extensions", {})[_EXTENSION] = {
+        "sums": sums,
+        "transform": transform,
+        "pose": mesh.get("pose"),
+    }
 
 
 def _base_texture(tree: Json, primitive: Json) -> Json:
@@ -58,6 +63,8 @@ def _term(tree: Json, weight: float, index: int) -> Json:
 def _carry_out(context: Json) -> None:
     plan, primitive, arrays = context["data"], context["primitive"], context["accessors"]
     found = {name: _sum(terms, arrays) for name, terms in plan["sums"].items()}
+    if plan["pose"]:
+        found["POSITION"] = posed(found, plan["pose"], arrays)
     if (transform := plan["transform"]) and "TEXCOORD_0" in found:
         turn = rotate(np.degrees(transform.get("rotation", 0)), (0, 0, 1))[:2, :2]
         found["TEXCOORD_0"] = found["TEXCOORD_0"] * transform.get("scale", 1) @ turn + transform.get("offset", 0)

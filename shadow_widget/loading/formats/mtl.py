@@ -4,12 +4,14 @@ import re
 from urllib.parse import quote, unquote
 
 from ..assets import Assets
+from ..errors import LoadError
 from .text import tidy
 
 # Each starts with a literal and never backtracks far, because they run over the whole file.
 _COMMENT = re.compile(r"#(?<!\S#).*")
 _NAMED = re.compile(r"\n(o|usemtl|mtllib|(?i:newmtl|map_kd)) (.*?)(?: # .*)?(?=\n)")
-_OPTION = re.compile(r"-(\w+)((?: (?:[-+.\de]+|on|off|[rgbmlz])(?= ))+) ")
+_NUMBERS = re.compile(r"[-+.\deE ]+")
+_OPTION = re.compile(r"-(\w+)((?: (?:[-+.\deE]+|on|off|[rgbmlz]|(?<=colorspace )\w+)(?= ))+) ")
 
 
 def statements(data: bytes) -> str:
@@ -24,9 +26,15 @@ def materials(obj: str, assets: Assets) -> tuple[str, dict[str, bytes]]:
     """One MTL for all those that an OBJ names, and its images by name."""
     lines, images = [], {}
     for library in dict.fromkeys(_libraries(obj)):
-        text = statements(assets.optional(library))
+        try:
+            text = statements(assets.optional(library))
+        except LoadError:
+            assets.problems[library] = "is not UTF-8 text"
+            continue
         for key, value in re.findall(r"\n(newmtl|kd|map_kd) (.+)", text, re.IGNORECASE):
             if key.lower() == "kd":
+                if not _NUMBERS.fullmatch(value):
+                    assets.problems[f"the colour {value!r}"] = "is not one or three numbers"
                 value = " ".join((value.split() * 3)[:3])  # One number is a grey.
             elif key.lower() == "map_kd":
                 name, options = _split_options(unquote(value))

@@ -16,7 +16,7 @@ from .text import tidy
 
 
 def read_off(data: bytes, assets: Assets) -> Trimesh:
-    text = re.sub("#.*", "", tidy(data))
+    text = re.sub("#.*", "", tidy(data)).replace(" \n", "\n").rstrip()
     if not (header := re.match(r"\s*(C?OFF)\s*(\d+) (\d+).*", text, re.IGNORECASE)):
         raise LoadError("it does not start with OFF and its numbers of vertices and faces")
     vertices, faces = int(header[2]), int(header[3])
@@ -35,7 +35,7 @@ def read_off(data: bytes, assets: Assets) -> Trimesh:
 
 def _colors(lines: list[str], before: Array, assets: Assets) -> Array | None:
     """The numbers that follow the first ``before`` of each line, which trimesh drops."""
-    if not lines or all(len(lines[end].split()) == before[end] for end in (0, -1)):
+    if len(lines) + "".join(lines).count(" ") == before.sum():
         return None
     spare = set((np.array([len(line.split()) for line in lines]) - before).tolist())
     if spare not in ({3}, {4}):

@@ -44,6 +44,8 @@ def read_ply(data: bytes, assets: Assets) -> Any:
         lengths = np.array(list(map(len, rows["vertex_indices" if "vertex_indices" in rows else "vertex_index"])))
     if any(images) and (visual := loaded.get("visual")):
         numbers = np.ravel(rows["texnumber"]) if "texnumber" in elements["face"]["properties"] else 0 * lengths
+        images += [b""]  # For faces whose number is not in the list.
+        numbers = np.where(np.isin(numbers, range(len(images))), numbers, len(images) - 1)
         materials = [SimpleMaterial(Image.open(io.BytesIO(image)) if image else None) for image in images]
         visual.material, visual.face_materials = MultiMaterial(materials), numbers[owners(lengths)]
     mesh = colored(**loaded)
@@ -58,7 +60,7 @@ def stated_triangles(head: bytes) -> int:
 
 def _usual_names(header: str, assets: Assets) -> str:
     """Has trimesh see diffuse colours, and pass over edges."""
-    if re.search("element edge [1-9]", header):
+    if re.search("\nelement edge [1-9]", header):
         assets.leave_out_lines()
     if " red\n" not in header:
         header = header.replace(" diffuse_", " ")

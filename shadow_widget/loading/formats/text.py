@@ -13,7 +13,7 @@ def plain(data: bytes) -> str:
     """Text with one kind of line end and one kind of space. Only names and comments can hold other than ASCII."""
     if b"\0" in data[:200]:
         raise LoadError("it is not plain text. If it was saved as UTF-16, save it as UTF-8")
-    text = data.decode("utf-8-sig", "replace")
+    text = data.decode("utf-8-sig", "backslashreplace")  # Which keeps different names different.
     # Passes over the whole text are several times faster than one pass line by line.
     for odd, usual in _WHITESPACE.items():
         if odd[0] in text:

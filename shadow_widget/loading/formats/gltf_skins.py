@@ -1,0 +1,49 @@
+"""Skinned glTF meshes, in the pose that their joints have in the file. trimesh would place them by their own node."""
+
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+from trimesh.transformations import quaternion_matrix
+
+from ...matrices import Array, scale, translate
+
+Json = dict[str, Any]
+
+
+def plan_poses(tree: Json) -> None:
+    """Gives each skinned node a mesh of its own, with a "pose": its joints' matrices, less the node's."""
+    nodes = tree.get("nodes", ())
+    parents = {child: parent for parent, node in enumerate(nodes) for child in node.get("children", ())}
+
+    def world(index: int) -> Array:
+        return world(parents[index]) @ _matrix(nodes[index]) if index in parents else _matrix(nodes[index])
+
+    for index, node in enumerate(nodes):
+        if "skin" in node and "mesh" in node:
+            skin = tree["skins"][node["skin"]]
+            joints = np.linalg.pinv(world(index)) @ [world(joint) for joint in skin["joints"]]
+            pose = {"joints": joints.tolist(), "unbind": skin.get("inverseBindMatrices")}
+            tree["meshes"].append({**deepcopy(tree["meshes"][node["mesh"]]), "pose": pose})
+            node["mesh"] = len(tree["meshes"]) - 1
+
+
+def posed(attributes: dict[str, Array], pose: Json, arrays: list[Array]) -> Array:
+    """The positions, each as the weighted mean of where its joints carry it."""
+    points, matrices = attributes["POSITION"], np.array(pose["joints"])
+    if pose["unbind"] is not None:
+        matrices = matrices @ arrays[pose["unbind"]].reshape(-1, 4, 4)[: len(matrices)].swapaxes(1, 2)
+    moved, total = np.zeros_like(points), np.zeros((len(points), 1))
+    for name in filter(lambda name: name.startswith("JOINTS"), attributes):
+        weights = attributes[name.replace("JOINTS", "WEIGHTS")]
+        for joint, weight in zip(attributes[name].T.astype(int), weights.T[..., None], strict=True):
+            moved += weight * (np.einsum("nij,nj->ni", matrices[joint, :3, :3], points) + matrices[joint, :3, 3])
+            total += weight
+    return np.divide(moved, total, out=points.copy(), where=total > 0)
+
+
+def _matrix(node: Json) -> Array:
+    if "matrix" in node:
+        return np.reshape(node["matrix"], (4, 4)).T
+    turn = quaternion_matrix(np.roll(node.get("rotation", (0, 0, 0, 1)), 1))
+    return translate(node.get("translation", (0, 0, 0))) @ turn @ scale(node.get("scale", 1))
