@@ -1,7 +1,7 @@
 """What is wrong with a shadow, in words, with the settings that mend it."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,7 +31,7 @@ class Finding:
     cause: str
     #: Of the judged pixels, from 0 to 1.
     share: float
-    #: The light's settings that mend it. None means automatic.
+    #: The light's settings that mend it. None means automatic. Empty if none was found.
     changes: dict[str, Any]
 
     @property
@@ -41,6 +41,9 @@ class Finding:
     @property
     def advice(self) -> str:
         return ", ".join(f"light.{name} = {value!r}" for name, value in self.changes.items())
+
+    def _remedy(self, code: Callable[[str], str]) -> str:
+        return f"Set {code(self.advice)}." if self.changes else "Move the light, or widen or narrow what it covers."
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,21 +74,27 @@ class Diagnosis:
     def _summary(self) -> str:
         if self.ok:
             return f"Nothing to mend: {1 - self.wrong:.2%} of the lit side agrees with ray tracing."
+        if not self.changes:
+            return f"{self.wrong:.2%} of the lit side is wrong, and apply() has no setting to change."
         return (
             f"apply() makes these changes, and takes the wrong pixels from {self.wrong:.2%} to {self.wrong_after:.2%}."
         )
 
     def __repr__(self) -> str:
-        lines = [f"{f.title}. {EXPLANATIONS[f.cause]} Set {f.advice}." for f in self.findings]
+        lines = [f"{f.title}. {EXPLANATIONS[f.cause]} {f._remedy(str)}" for f in self.findings]
         return "\n".join([*lines, self._summary()])
 
     def _repr_html_(self) -> str:
         items = [
             f'<div style="border-left:4px solid {CAUSES[f.cause][1]};padding-left:10px;margin-bottom:8px">'
-            f"<b>{f.title}</b><br>{EXPLANATIONS[f.cause]}<br>Set <code>{html.escape(f.advice)}</code></div>"
+            f"<b>{f.title}</b><br>{EXPLANATIONS[f.cause]}<br>{f._remedy(_code)}</div>"
             for f in self.findings
         ]
         return report(*items, self._summary())
+
+
+def _code(text: str) -> str:
+    return f"<code>{html.escape(text)}</code>"
 
 
 def diagnose(errors: Errors) -> Diagnosis:
@@ -110,7 +119,7 @@ def diagnose(errors: Errors) -> Diagnosis:
             for changes in _finer(light, automatic):
                 if wrong_with(changes) < 0.15 * share:
                     break
-        if changes:
+        if changes or share >= _COARSE:
             findings.append(Finding(cause, share, changes))
     findings.sort(key=lambda finding: -finding.share)
     wrong = errors.share(errors.wrong)

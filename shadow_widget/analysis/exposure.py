@@ -11,7 +11,7 @@ from ..progress import progress
 from ..scene.lights import Light
 from ..scene.mesh import Mesh
 from .parallel import in_parallel
-from .rays import CLEARANCE, Hits
+from .rays import Hits
 from .snapshot import Snapshot
 from .truth import in_cone, rays_to, shading_directions
 
@@ -21,8 +21,10 @@ _EDGE_ON = 1e-6
 
 def triples(name: str, value: ArrayLike) -> Array:
     array = np.asarray(value, dtype=float)
-    if array.ndim not in (1, 2) or array.shape[-1] != 3 or not np.isfinite(array).all():
-        raise ValueError(f"{name} must be an array of shape (n, 3) of finite numbers, but its shape is {array.shape}")
+    if array.ndim not in (1, 2) or array.shape[-1] != 3:
+        raise ValueError(f"{name} must be an array of shape (n, 3), but its shape is {array.shape}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite, and holds {array[~np.isfinite(array)][0]}")
     return array.reshape(-1, 3)
 
 
@@ -32,11 +34,8 @@ def reached(snapshot: Snapshot, light: Light, points: Array, hits: Hits | None =
     inside: Array = in_cone(light, shading_directions(snapshot, light, points)) > 0
     if hits:
         inside &= (np.abs(dot(hits.normals, directions)) > _EDGE_ON) & snapshot.not_holes(hits)
-        origins = snapshot.caster.lifted(hits, directions)
-    else:  # The points may lie on a surface, which must not block them.
-        size = np.abs(points).sum(1, keepdims=True) + 0.1 * snapshot.stage.radius / snapshot.stage.unit
-        origins = points + 10 * CLEARANCE * size * directions
-    return inside & snapshot.unblocked(origins, directions, reach) if light.cast_shadow else inside
+        points = snapshot.caster.lifted(hits, directions)
+    return inside & snapshot.unblocked(points, directions, reach, loose=not hits) if light.cast_shadow else inside
 
 
 class FaceSamples:

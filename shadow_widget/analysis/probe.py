@@ -141,9 +141,8 @@ class Probe:
         hits = snapshot.blockers(snapshot.caster.lifted(surface.hits, direction), direction)
         direction = np.reshape(direction, 3)
         stop = float((hits.points[0] - start) @ direction) if len(hits.rays) else np.inf
-        self.traced_lit = not (
-            surface.receives[0] and self.light.cast_shadow and stop < (np.inf if reach is None else length)
-        )
+        blocked = snapshot.before_light(hits, surface.hits.points, reach).any()
+        self.traced_lit = not (surface.receives[0] and self.light.cast_shadow and blocked)
         if not self.traced_lit:
             body = int(hits.bodies[0])
             self.blocker, self.blocker_point = snapshot.name(body), _tuple(snapshot.to_world(hits.points[0]))

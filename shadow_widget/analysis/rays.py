@@ -126,11 +126,15 @@ class RayCaster:
 
     def lifted(self, hits: Hits, towards: Array) -> Array:
         """Points just off the surface, on the side of ``towards``, from which a ray will not hit it again."""
+        return hits.points + hits.normals * np.copysign(self.clearance(hits), dot(hits.normals, towards))[:, None]
+
+    def clearance(self, hits: Hits) -> Array:
+        """How far from each surface a point must be, for float32 to tell which side it is on."""
         corner = self.vertices.take(self.faces[:, 0].take(hits.triangles), axis=0)
         # What matters is the rounding across the surface, so a wide floor at height 0 needs next to none.
         size = dot(np.abs(hits.normals), np.abs(hits.points) + np.abs(corner) + np.abs(hits.points - corner))
         size += 0.1 * np.abs(hits.points).sum(1) + 1e-6
-        return hits.points + hits.normals * np.copysign(CLEARANCE * size, dot(hits.normals, towards))[:, None]
+        return CLEARANCE * size
 
     def weights(self, hits: Hits) -> Array:
         """Each hit's (n, 3) share of its triangle's corners."""

@@ -12,7 +12,7 @@ from ..matrices import Array, dot, transform_points, translate, unit_vectors
 from ..scene.mesh import Mesh
 from ..scene.scene import Scene
 from .materials import paint_at
-from .rays import Hits, RayCaster, nearest
+from .rays import CLEARANCE, Hits, RayCaster, nearest
 
 _casters: WeakKeyDictionary[Scene, tuple[Stage, list[object], RayCaster]] = WeakKeyDictionary()
 #: In the scene's radii.
@@ -136,11 +136,13 @@ class Snapshot:
         image[self.surfaces.hits.rays] = values
         return image.reshape(self.height, self.width, *values.shape[1:])
 
-    def blockers(self, origins: Array, directions: Array, front_only: bool = False) -> Hits:
-        """The first caster along each ray."""
+    def blockers(self, origins: Array, directions: Array, front_only: bool = False, loose: bool = False) -> Hits:
+        """The first caster along each ray. ``loose`` origins may lie on surfaces, which then do not count."""
 
         def blocks(hits: Hits) -> Array:
             solid: Array = self._casts[hits.bodies] & self.not_holes(hits)
+            if loose:
+                solid &= np.abs(dot(hits.normals, hits.points - origins[hits.rays])) > 3 * self.caster.clearance(hits)
             return solid & (dot(hits.normals, hits.directions) < 0) if front_only else solid
 
         return nearest([caster.cast(origins, directions, blocks) for caster in self._shadow_casters])
@@ -154,22 +156,25 @@ class Snapshot:
             return [self.caster]
         return [self.caster.only(tuple(np.flatnonzero(kind).tolist())) for kind in kinds if kind.any()]
 
-    def unblocked(self, origins: Array, directions: Array, reach: Array | None = None) -> Array:
-        """Whether each ray meets no caster, or none within ``reach``."""
-        if reach is None and not self._holed:  # Where a hit lies does not matter, which saves most of the work.
+    def before_light(self, hits: Hits, origins: Array, reach: Array | None) -> Array:
+        """Whether each blocker is nearer than its ray's ``reach``. The surface that a lamp is fixed to is not."""
+        if reach is None:
+            return np.ones(len(hits.rays), bool)
+        reach = reach[hits.rays]
+        left = reach - dot(hits.points - origins[hits.rays], hits.directions)
+        return left * np.abs(dot(hits.normals, hits.directions)) > self.caster.clearance(hits) + 3 * CLEARANCE * reach
+
+    def unblocked(self, origins: Array, directions: Array, reach: Array | None = None, loose: bool = False) -> Array:
+        """Whether each ray meets no caster, or none within ``reach``. ``loose`` is as for ``blockers``."""
+        free, rows = np.ones(len(origins), bool), np.arange(len(origins))
+        if reach is None and not self._holed and not loose:  # Where a hit lies does not matter, which saves most work.
             triangles = self.caster.first(origins, directions)
-            free: Array = triangles < 0
+            free = triangles < 0
             if self._casts.all():
                 return free
-            hit = np.flatnonzero(~free)
-            again = hit[~self._casts[np.searchsorted(self.caster.firsts, triangles[hit], "right") - 1]]
-            free[again] = self.unblocked(
-                origins[again], np.broadcast_to(directions, origins.shape)[again], np.full(len(again), np.inf)
-            )
-            return free
-        hits = self.blockers(origins, directions)
-        free = np.ones(len(origins), bool)
-        free[hits.rays] = (
-            False if reach is None else dot(hits.points - origins[hits.rays], hits.directions) > reach[hits.rays]
-        )
+            rows = np.flatnonzero(~free)
+            rows = rows[~self._casts[np.searchsorted(self.caster.firsts, triangles[rows], "right") - 1]]
+            free[rows], origins, directions = True, origins[rows], np.broadcast_to(directions, origins.shape)[rows]
+        hits = self.blockers(origins, directions, loose=loose)
+        free[rows[hits.rays]] = ~self.before_light(hits, origins, reach)
         return free

@@ -13,6 +13,8 @@ from .tables import BAD, GOOD, report, table, text_table
 from .truth import judged
 
 _HEADING = ("Check", "Measure", "Found", "Allowed", "")
+#: Shares count at least this many values, so that one stray texel of a tiny caster is no failure.
+_FEWEST = 1000
 #: Offsets in pixels or texels. The coarsest grid that a GPU may round vertices to is a sixteenth.
 _BESIDE = [(right / 16, down / 16) for right in (-1, 1) for down in (-1, 1)]
 
@@ -51,7 +53,10 @@ class Report:
 
     def _verdict(self) -> str:
         failed = [check.name for check in self.checks if not check.ok]
-        return f"The GPU and Python disagree on: {', '.join(failed)}." if failed else "The GPU and Python agree."
+        if failed:
+            return f"The GPU and Python disagree on: {', '.join(failed)}."
+        skipped = ", ".join(check.name for check in self.checks if check.found is None)
+        return "The GPU and Python agree." + f" Not checked: {skipped}." * bool(skipped)
 
     def __repr__(self) -> str:
         return f"{self._verdict()}\n{text_table(_HEADING, self._rows())}"
@@ -118,7 +123,8 @@ def _check_depths(name: str, gpu: Array, python: Array, at: Callable[[Array, Arr
     y, x = np.nonzero(~close)
     beside = np.array([at(x + right, y + down) for right, down in _BESIDE])
     off = ~(np.abs(beside - gpu[y, x]).min(0) <= 0.25 * steps[y, x] + 2e-6)
-    return Check(name, "% of values off by more than rounding", 100 * float(off.sum()) / gpu.size, 0.5), close
+    filled = max(np.count_nonzero((gpu != 1) | (python != 1)), _FEWEST)
+    return Check(name, "% of filled values off by more than rounding", float(100 * off.sum() / filled), 0.5), close
 
 
 def check_visibility(test: ShadowTest, gpu: Array, gpu_map: Array, gpu_points: Array, agreed: Array) -> Check:
@@ -133,7 +139,8 @@ def check_visibility(test: ShadowTest, gpu: Array, gpu_map: Array, gpu_points: A
     drawn = gpu.ravel()[surfaces.hits.rays]
     # Acne is decided by the last bits of a depth, so both answers are allowed where those would turn it.
     darkest, brightest = test.visibility(surfaces, doubt=1), test.visibility(surfaces, doubt=-1)
-    wrong = (drawn < darkest - 0.5) | (drawn > brightest + 0.5)
+    # Along a triangle's edge, the GPU may take its neighbour's slope, which can turn a tap or two.
+    wrong = ~((drawn >= darkest - 0.3) & (drawn <= brightest + 0.3))
     return Check("visibility", "% of judged pixels that differ", _percent(wrong), 0.1)
 
 

@@ -104,7 +104,7 @@ def test_compute_and_the_probe_agree_with_the_gpu(bridge, scene, light):
     assert bridge.run(w.verify(light=1)).ok
 
 
-@pytest.mark.parametrize("scene", ["pergola", "city_air", "tree"])
+@pytest.mark.parametrize("scene", ["city_air", "terrain_dusk", "tree"])
 def test_a_small_picture_and_a_coarse_map_verify(bridge, scene):
     w = SCENES[scene].widget({"map_size": 64})
     w.width, w.height = 80, 60
@@ -128,6 +128,8 @@ def test_lessons_verify(bridge, name):
         ),
         ("depth.vert", "gl_Position.xy +=", "gl_Position.xy += 0.05 +", "shadow map"),
         ("depth.vert", "gl_Position.xy +=", "gl_Position.z += 1e-2; gl_Position.xy +=", "shadow map"),
+        ("compare", "return 1.0 -", "return 0.6 -", "visibility"),
+        ("compare", "return 1.0 -", "return sqrt(-1.0 - stored) -", "visibility"),
         ("tap", "floor(texel) + 0.5", "floor(texel) + 9.5", "visibility"),
         ("camera", "guarded(clip, 1e-5)", "clip + vec4(0.3, 0, 0, 0)", "camera depth"),
         ("light", "max(dot(normal, direction), 0.0)", "1.0", "colour"),
@@ -139,6 +141,12 @@ def test_verify_catches_a_wrong_shader(bridge, shader, old, new, check):
     report = bridge.run(w.verify())
     assert not report.ok
     assert check in [found.name for found in report.checks if not found.ok]
+
+
+def test_verify_misses_no_caster_for_being_small_in_its_map(bridge):
+    w = sw.ShadowWidget(sw.Mesh.sphere(0.5), lights=[sw.DirectionalLight(width=20, height=20, map_size=256)], **SMALL)
+    w.shaders["depth.frag"] = "void main() { discard; }"
+    assert "shadow map" in repr(bridge.run(w.verify())).splitlines()[0]
 
 
 def test_verify_catches_a_wrong_matrix(bridge, monkeypatch):

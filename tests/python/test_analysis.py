@@ -235,3 +235,25 @@ def test_no_light_gets_through_a_table_where_something_lies_on_it(top):
 def test_a_point_light_s_matrices_are_those_of_the_face_that_sees_the_mesh(way, size):
     w = sw.ShadowWidget(sw.Mesh.cube(), lights=[sw.PointLight(position=6 * way + 0.7, size=size)])
     assert sw.transform_points(w.light.view_matrix, (0, 0, 0))[2] < -5
+
+
+@pytest.mark.parametrize("angle", [0, 30])
+def test_the_wall_that_a_lamp_is_fixed_to_does_not_block_it(angle):
+    turn = sw.rotate(angle, (0, 1, 0))
+    lamp, middle, *points = sw.transform_points(turn, [(2, 2, 0), (2.1, 1.5, 0), (0, 0, 1), (1.9, 0, 1.5), (3, 0, 0)])
+    wall = sw.Mesh.cube(scale=(0.2, 3, 4), position=middle, rotation=(0, angle, 0))
+    w = sw.ShadowWidget(wall, lights=[sw.PointLight(position=lamp)], width=120, height=90)
+    assert w.is_lit(points).tolist() == [True, True, False]
+    assert w.diagnose().wrong < 0.005
+
+
+def test_is_lit_sees_a_near_blocker_on_a_wide_site():
+    panel = sw.Mesh.plane(1, position=(4500, 1.05, 4500))
+    w = sw.ShadowWidget([sw.Mesh.plane(10_000), panel], lights=[sw.DirectionalLight(position=(0, 5, 0))])
+    assert w.is_lit([(4500, 1, 4500), panel.position, (4502, 0, 4500)]).tolist() == [False, True, True]
+
+
+def test_a_fault_that_no_setting_mends_is_still_reported():
+    narrow = sw.DirectionalLight(position=(-8, 8, 0), perspective=True, field_of_view=5)
+    diagnosis = sw.ShadowWidget(sw.Mesh.cube(3), lights=[narrow], width=120, height=90).diagnose()
+    assert ([finding.cause for finding in diagnosis.findings], diagnosis.changes) == (["outside"], {})
