@@ -9,6 +9,8 @@ export class Gpu {
   readonly programs = new Map<string, WebGLProgram>();
   /** Whether the processor stands in for a graphics card, as on most servers and virtual machines. */
   software = false;
+  /** The part of a pixel that it rounds vertices to. 0 unless that is known: drivers may report a coarser one. */
+  grid = 0;
   largestTexture = 0;
   blends32Bits = false;
   /** Urgent jobs in the queue. */
@@ -46,7 +48,9 @@ export class Gpu {
       throw new Error("This browser's WebGL2 cannot draw into float textures (EXT_color_buffer_float).");
     }
     const renderer = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
-    this.software = /SwiftShader|llvmpipe|Basic Render/.test(gl.getParameter(renderer));
+    const name = gl.getParameter(renderer);
+    this.software = /SwiftShader|llvmpipe|Basic Render/.test(name);
+    this.grid = /Vulkan.*SwiftShader/.test(name) ? 2 ** -gl.getParameter(gl.SUBPIXEL_BITS) : 0;
     this.blends32Bits = !!gl.getExtension("EXT_float_blend");
     this.largestTexture = gl.getParameter(gl.MAX_TEXTURE_SIZE);
   }

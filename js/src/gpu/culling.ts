@@ -56,7 +56,7 @@ export class Sight {
   }
 
   /** Where a draw's vertices go, if that is known without running its shader. */
-  landing(draw: Draw): Landing | undefined {
+  landing(draw: Draw, grid: number): Landing | undefined {
     if (!draw.box || !this.matrices.length) return undefined;
     const matrices = [...this.matrices, draw.uniforms.u_world as number[]];
     // A mesh's own coordinates are at most 1, so each row of this adds up to the most that a sum's terms can.
@@ -64,6 +64,6 @@ export class Sight {
     const [x, y, w] = [0, 1, 3].map((row) => terms[row] + terms[row + 4] + terms[row + 8] + terms[row + 12]);
     const facing = this.culls(draw) ? (draw.cull === "BACK" ? 1 : -1) : 0;
     const { size, widened, shift } = this;
-    return { clip: product(matrices), rounding: ROUNDING * (Math.max(x, y) + w), size, widened, shift, facing };
+    return { clip: product(matrices), rounding: ROUNDING * (Math.max(x, y) + w), size, widened, shift, facing, grid };
   }
 }

@@ -51,7 +51,7 @@ export function* drawList(
     if (draw.cull) gl.cullFace(constant(gl, draw.cull));
 
     const geometry = frame.geometries[draw.geometry];
-    const landing = geometry.count > WORTH_SIFTING && gpu.software && sight.landing(draw);
+    const landing = geometry.count > WORTH_SIFTING && gpu.software && sight.landing(draw, gpu.grid);
     const sift = landing && resources.sieve(frame, geometry).land(landing);
     gl.bindVertexArray(resources.vertexArray(frame, geometry));
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, sift ? resources.stream() : resources.indices(frame, geometry));

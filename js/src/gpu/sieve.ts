@@ -6,6 +6,8 @@ const PIXEL = 256;
 const SLACK = PIXEL / 32 + PIXEL / 64 + 1;
 /** Marks a vertex with no sure place, off the target or very near the eye. Lower bits name the sides that it is past. */
 const UNSURE = 16;
+/** Marks a vertex whose place is known only to within the slack. The others are just where the GPU puts them. */
+const LOOSE = 32;
 
 /** How a mesh lands on a target. */
 export interface Landing {
@@ -20,6 +22,8 @@ export interface Landing {
   shift: number[];
   /** 1 if only counter-clockwise triangles are drawn, -1 if only clockwise ones, and 0 for both. */
   facing: number;
+  /** The part of a pixel to whose nearest multiple the GPU rounds vertices, or 0 if that is not known. */
+  grid: number;
 }
 
 /**
@@ -48,26 +52,39 @@ export class Sieve {
 }
 
 // The loops below run millions of times a frame, so they make no arrays and keep to 32-bit integers where they can.
-const { abs, imul, max, min } = Math;
+const { abs, floor, imul, max, min } = Math;
 
 function place(positions: Float32Array, landing: Landing, places: Int32Array, marks: Uint8Array): void {
-  const { clip, rounding, size, widened, shift } = landing;
-  const [xa, ya, , wa, xb, yb, , wb, xc, yc, , wc, x1, y1, , w1] = clip;
+  const { clip, rounding, size, widened, shift, grid } = landing;
+  const [xa, ya, za, wa, xb, yb, zb, wb, xc, yc, zc, wc, x1, y1, z1, w1] = clip;
   const [across, up] = size.map((pixels) => (PIXEL * pixels) / 2);
   const [middleX, middleY] = size.map((pixels, axis) => PIXEL * (pixels / 2 + shift[axis] - 0.5));
-  const nearest = (64 * rounding * max(...size)) / 2;
+  // In places: float32's error where w is 1, and in a place itself.
+  const [error, lastBits] = [rounding * max(across, up), 2 ** -20 * max(across, up)];
+  const [nearest, step] = [(64 * error) / PIXEL, PIXEL * grid];
+  const [steps, room] = [grid && 1 / step, step / 2 - lastBits];
   for (let vertex = 0; vertex < marks.length; vertex++) {
     const a = positions[3 * vertex];
     const b = positions[3 * vertex + 1];
     const c = positions[3 * vertex + 2];
     const x = xa * a + xb * b + xc * c + x1;
     const y = ya * a + yb * b + yc * c + y1;
+    const z = za * a + zb * b + zc * c + z1;
     const w = wa * a + wb * b + wc * c + w1;
     const edge = widened * w + rounding;
     const past = +(x > edge) | (+(x < -edge) << 1) | (+(y > edge) << 2) | (+(y < -edge) << 3);
-    marks[vertex] = past || w < nearest ? past | UNSURE : 0;
-    places[2 * vertex] = (x / w) * across + middleX;
-    places[2 * vertex + 1] = (y / w) * up + middleY;
+    const scale = 1 / w;
+    const right = x * scale * across + middleX;
+    const high = y * scale * up + middleY;
+    const gridRight = step * floor(right * steps + 0.5);
+    const gridHigh = step * floor(high * steps + 0.5);
+    // It could be rounded either way, or be near where the GPU clips, which makes other vertices.
+    const loose =
+      +(max(abs(right - gridRight), abs(high - gridHigh)) + error * scale >= room) |
+      +(max(widened * abs(x), widened * abs(y), 1.001 * abs(z)) > w);
+    marks[vertex] = past || w < nearest ? past | UNSURE : LOOSE * loose;
+    places[2 * vertex] = loose ? right : gridRight;
+    places[2 * vertex + 1] = loose ? high : gridHigh;
   }
 }
 
@@ -77,8 +94,10 @@ function sift(indices: Uint32Array, places: Int32Array, marks: Uint8Array, facin
     const a = indices[first];
     const b = indices[first + 1];
     const c = indices[first + 2];
-    const unsure = marks[a] | marks[b] | marks[c];
-    if (unsure ? marks[a] & marks[b] & marks[c] & ~UNSURE : isUnseen(places, 2 * a, 2 * b, 2 * c, facing)) continue;
+    const any = marks[a] | marks[b] | marks[c];
+    if (any & UNSURE) {
+      if (marks[a] & marks[b] & marks[c] & (UNSURE - 1)) continue;
+    } else if (isUnseen(places, 2 * a, 2 * b, 2 * c, facing, any && SLACK)) continue;
     kept[count++] = a;
     kept[count++] = b;
     kept[count++] = c;
@@ -86,29 +105,29 @@ function sift(indices: Uint32Array, places: Int32Array, marks: Uint8Array, facin
   return count;
 }
 
-function isUnseen(places: Int32Array, a: number, b: number, c: number, facing: number): boolean {
+function isUnseen(places: Int32Array, a: number, b: number, c: number, facing: number, slack: number): boolean {
   const ax = places[a];
   const ay = places[a + 1];
   const bx = places[b];
   const by = places[b + 1];
   const cx = places[c];
   const cy = places[c + 1];
-  const left = min(ax, bx, cx) - SLACK;
-  const right = max(ax, bx, cx) + SLACK;
-  const bottom = min(ay, by, cy) - SLACK;
-  const top = max(ay, by, cy) + SLACK;
+  const left = min(ax, bx, cx) - slack;
+  const right = max(ax, bx, cx) + slack;
+  const bottom = min(ay, by, cy) - slack;
+  const top = max(ay, by, cy) + slack;
   const extent = right - left + top - bottom;
   if (extent > 128 * PIXEL) return false; // Its area would overflow.
   const area = imul(bx - ax, cy - ay) - imul(by - ay, cx - ax);
-  if (imul(facing, area) < -2 * SLACK * extent) return true; // Even the GPU's rounding cannot turn it over.
+  if (imul(facing, area) < -2 * slack * extent) return true; // Even the GPU's rounding cannot turn it over.
   if (extent > 4 * PIXEL) return false;
   const turn = (area >> 31) | 1;
   for (let y = (bottom + PIXEL - 1) & -PIXEL; y <= top; y += PIXEL) {
     for (let x = (left + PIXEL - 1) & -PIXEL; x <= right; x += PIXEL) {
       const inside =
-        within(turn, ax - x, ay - y, bx - ax, by - ay) |
-        within(turn, bx - x, by - y, cx - bx, cy - by) |
-        within(turn, cx - x, cy - y, ax - cx, ay - cy);
+        within(turn, slack, ax - x, ay - y, bx - ax, by - ay) |
+        within(turn, slack, bx - x, by - y, cx - bx, cy - by) |
+        within(turn, slack, cx - x, cy - y, ax - cx, ay - cy);
       if (inside >= 0) return false;
     }
   }
@@ -116,6 +135,6 @@ function isUnseen(places: Int32Array, a: number, b: number, c: number, facing: n
 }
 
 /** Negative if the origin is surely outside the edge that runs (dx, dy) from (x, y). */
-function within(turn: number, x: number, y: number, dx: number, dy: number): number {
-  return imul(turn, imul(x, dy) - imul(y, dx)) + SLACK * (abs(dx) + abs(dy));
+function within(turn: number, slack: number, x: number, y: number, dx: number, dy: number): number {
+  return imul(turn, imul(x, dy) - imul(y, dx)) + slack * (abs(dx) + abs(dy));
 }
