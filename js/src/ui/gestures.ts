@@ -18,8 +18,9 @@ export function listenForGestures(canvas: HTMLCanvasElement, link: Link): void {
   let travelled = 0;
 
   canvas.onpointerdown = (event) => {
+    // The focus comes on release. The notebook repaints when a cell gets it, which would stall the start of a drag.
+    event.preventDefault();
     canvas.setPointerCapture(event.pointerId);
-    canvas.focus({ preventScroll: true });
     pointers.set(event.pointerId, event);
     travelled = pointers.size > 1 ? CLICK : 0;
   };
@@ -41,7 +42,9 @@ export function listenForGestures(canvas: HTMLCanvasElement, link: Link): void {
   };
 
   canvas.onpointerup = (event) => {
-    if (!pointers.delete(event.pointerId) || travelled >= CLICK || event.button !== 0) return;
+    if (!pointers.delete(event.pointerId)) return;
+    canvas.focus({ preventScroll: true });
+    if (travelled >= CLICK || event.button !== 0) return;
     const [width, height] = link.frame.picture.size;
     const x = Math.floor((event.offsetX / canvas.clientWidth) * width);
     const y = Math.floor((event.offsetY / canvas.clientHeight) * height);
