@@ -14,8 +14,14 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright, closing(chromium.launch(playwright)) as launched:
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    with closing(chromium.launch(playwright)) as launched:
         yield launched
 
 

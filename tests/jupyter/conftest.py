@@ -2,7 +2,15 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from tests.support import chromium
 from tests.support.jupyter import Notebook, Server
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    """The page is painted as on a machine with no GPU, which is a fifth quicker. tests/browser covers the other way."""
+    with closing(chromium.launch(playwright, "--disable-gpu-compositing")) as launched:
+        yield launched
 
 
 @pytest.fixture(scope="session")
