@@ -1,4 +1,5 @@
 import json
+import struct
 import time
 from pathlib import Path
 
@@ -84,6 +85,25 @@ def test_a_missing_material_is_said_and_drawn_without():
 )
 def test_polygons_and_relative_indices(tmp_path, name, text, area):
     assert measure(written(tmp_path, name, text))[1] == pytest.approx(area)
+
+
+@pytest.mark.parametrize("order", ["little", "big"])
+@pytest.mark.parametrize("triangles", [1, 2])  # With two, the polygons take as many bytes as four quads would.
+def test_a_binary_ply_with_polygons_of_several_sizes(tmp_path, order, triangles):
+    mark, points = "<>"[order == "big"], np.loadtxt((L_SHAPE + DART).splitlines())
+    rings = [(6, 7, 8, 9), (0, 1, 2, 3, 4, 5), *[(6, 9, 8)] * triangles]
+    columns = ("double x", "double y", "double z", "uchar red", "uchar green", "uchar blue")
+    header = f"ply\nformat binary_{order}_endian 1.0\ncomment made by a test\nelement vertex 10\n"
+    header += "".join(f"property {column}\n" for column in columns)
+    header += f"element face {len(rings)}\nproperty list uchar uint vertex_indices\nend_header\n"
+    rows = [struct.pack(f"{mark}3d3B", *point, 255, 128, 0) for point in points]
+    rows += [struct.pack(f"{mark}B{len(ring)}I", len(ring), *ring) for ring in rings]
+    content = header.encode() + b"".join(rows)
+    assert measure(path := written(tmp_path, "a.ply", content))[1] == pytest.approx(4 + triangles)
+    assert sw.load(path)[0].vertex_colors.tolist() == [[255, 128, 0, 255]] * 10
+    for end in range(len(header), len(content)):
+        with pytest.raises(sw.LoadError, match="truncated"):
+            sw.load(written(tmp_path, "a.ply", content[:end]))
 
 
 @pytest.mark.parametrize("kind", ["obj", "stl", "stl_ascii", "ply", "ply_ascii", "off", "glb"])

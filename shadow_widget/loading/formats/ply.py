@@ -24,20 +24,15 @@ def read_ply(data: bytes, assets: Assets) -> Any:
     if "\nformat binary" not in header.lower():
         body = re.sub("\n\n+", "\n", tidy(body)).strip().encode()
     images = [assets.optional(name, image=True) for name in re.findall("texturefile (.+)", header, re.IGNORECASE)]
-    stream = io.BytesIO(f"{header}\nend_header\n".encode() + body)
-    try:
-        # Parting vertices along a texture's seams would muddle their colours.
-        loaded = load_ply(stream, fix_texture=any(images), skip_materials=True)
-    except ValueError as error:
-        if "unexpected length" not in str(error):
-            raise
-        raise LoadError(
-            "its size does not match its header. It is truncated, has bytes to spare, "
-            "or mixes polygons of several sizes. Triangulate those, or save them as text"
-        ) from None
+    if not (loaded := _load(f"{header}\nend_header\n".encode() + body, any(images))):
+        from .ply_mixed import read_mixed
+
+        return read_mixed(header, body, any(images))
     elements = loaded["metadata"]["_ply_raw"]
     _check_whole(elements)
     if loaded.get("faces") is None:
+        if promised := stated_triangles(head):
+            raise LoadError(f"it is truncated: it promises {promised:,} faces and holds none")
         return PointCloud(loaded.get("vertices", np.empty((0, 3))))
     rows, lengths = elements["face"]["data"], np.full(len(loaded["faces"]), loaded["faces"].shape[1])
     if isinstance(rows, dict):
@@ -56,6 +51,23 @@ def read_ply(data: bytes, assets: Assets) -> Any:
 def stated_triangles(head: bytes) -> int:
     stated = re.search(rb"element\s+face\s+(\d+)", head)
     return int(stated[1]) if stated else 0
+
+
+def _load(data: bytes, textured: bool) -> Any:
+    """None for a binary file whose polygons are not all like its first, as trimesh takes them to be."""
+    try:
+        # Parting vertices along a texture's seams would muddle their colours.
+        loaded = load_ply(io.BytesIO(data), fix_texture=textured, skip_materials=True)
+    except ValueError as error:
+        if "unexpected length" not in str(error):
+            raise
+        return None
+    rows = loaded["metadata"]["_ply_raw"].get("face", {}).get("data")
+    if isinstance(rows, np.ndarray) and len(rows):  # Larger and smaller ones can add up to the same size.
+        lists = [rows[name] for name in rows.dtype.names or () if rows.dtype[name].names]
+        if any(np.ptp(column["f0"]) for column in lists):
+            return None
+    return loaded
 
 
 def _usual_names(header: str, assets: Assets) -> str:

@@ -1,0 +1,36 @@
+"""Binary PLY with polygons of several sizes, as Blender writes it. trimesh cannot read that, and meshio can."""
+
+import io
+import re
+from contextlib import suppress
+
+import numpy as np
+from meshio.ply import read
+from trimesh import Trimesh
+from trimesh.geometry import triangulate_quads
+
+from ..errors import LoadError
+from .colored import colored
+from .polygons import mend_fans
+
+#: meshio reads only vertices, and then faces that hold nothing but their corners.
+_READABLE = re.compile(
+    r"(ply\nformat .*\n)(element vertex .*\n(?:property \w+ \w+\n)+element face (\d+)\nproperty list \w+ \w+ )"
+    r"\w+(?:\nelement |$)"
+)
+
+
+def read_mixed(header: str, body: bytes, textured: bool) -> Trimesh:
+    header = re.sub("\n(comment|obj_info).*", "", header).replace(" uchar ", " uint8 ")  # meshio's uchar is signed.
+    if textured or not (kept := _READABLE.match(header)):
+        raise LoadError("it is truncated, or mixes polygons of several sizes with data for each. Save it as text")
+    rings = []
+    with suppress(ValueError):
+        mesh = read(io.BytesIO(f"{kept[1]}{kept[2]}vertex_indices\nend_header\n".encode() + body))
+        rings = [ring for block in mesh.cells for ring in block.data.tolist()]
+    lengths = np.array(list(map(len, rings)))
+    if len(rings) != int(kept[3]) or not lengths.all():
+        raise LoadError(f"it is truncated: it promises {int(kept[3]):,} faces")
+    channels = [mesh.point_data[name] for name in ("red", "green", "blue") if name in mesh.point_data]
+    faces = mend_fans(mesh.points, triangulate_quads(rings), lengths)
+    return colored(mesh.points, faces, vertex_colors=np.column_stack(channels) if len(channels) == 3 else None)
