@@ -98,11 +98,8 @@ class ShadowTest:
 
     def receive(self, map: int, points: Array, normals: Array) -> Receivers:
         frustum, (projected, w) = self.fit.maps[map], self.project(map, points)
-        n, window, distances = (
-            normals @ frustum.axes.T,
-            np.array([frustum.width, frustum.height]),
-            w * self.snapshot.stage.unit,
-        )
+        n, window = normals @ frustum.axes.T, np.array([frustum.width, frustum.height])
+        distances = np.where(w == 0, 1, w) * self.snapshot.stage.unit  # A point level with the light is in no map.
         facing, texel_depths = n[:, 2], np.outer(frustum.depth_per_length(distances), window / self.size)
         if frustum.perspective:
             facing = facing - dot(n[:, :2], frustum.window[::2] + window * projected[:, :2])

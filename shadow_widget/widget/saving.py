@@ -85,10 +85,11 @@ class Saving(Probing):
         if target.suffix.lower() == ".gif" and frames_per_second > _FASTEST_GIF:
             raise ValueError(f"A GIF plays at most {_FASTEST_GIF} frames_per_second. An animated .png can be faster")
         frames = []
-        with progress(f"Drawing {target.name}", len(steps)) as step, self._shaped(size), chosen.borrowed():
+        with progress(f"Drawing {target.name}", len(steps)) as step, chosen.borrowed():
             for value in steps:
                 chosen.set(value)
-                frames.append(to_image(straight_alpha(await self._read(None, 4, size=size)), transparent=False))
+                with self._shaped(size):
+                    frames.append(to_image(straight_alpha(await self._read(None, 4, size=size)), transparent=False))
                 step()
         save_animation(target, frames, frames_per_second)
 

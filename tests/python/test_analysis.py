@@ -257,3 +257,10 @@ def test_a_fault_that_no_setting_mends_is_still_reported():
     narrow = sw.DirectionalLight(position=(-8, 8, 0), perspective=True, field_of_view=5)
     diagnosis = sw.ShadowWidget(sw.Mesh.cube(3), lights=[narrow], width=120, height=90).diagnose()
     assert ([finding.cause for finding in diagnosis.findings], diagnosis.changes) == (["outside"], {})
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_floor_that_is_level_with_its_light_divides_nothing_by_zero():
+    light = sw.SpotLight(position=(0, 0.25, 3), target=(0, -5, 3))
+    w = sw.ShadowWidget([sw.Mesh.cube(scale=(10, 0.5, 10)), sw.Mesh.cube(position=(0, 1, 0))], lights=[light], width=80)
+    assert np.nanmax(w.compute("visibility")) == 1
