@@ -52,7 +52,7 @@ export class Sieve {
 }
 
 // The loops below run millions of times a frame, so they make no arrays and keep to 32-bit integers where they can.
-const { abs, floor, imul, max, min } = Math;
+const { abs, imul, max, min } = Math;
 
 function place(positions: Float32Array, landing: Landing, places: Int32Array, marks: Uint8Array): void {
   const { clip, rounding, size, widened, shift, grid } = landing;
@@ -61,8 +61,9 @@ function place(positions: Float32Array, landing: Landing, places: Int32Array, ma
   const [middleX, middleY] = size.map((pixels, axis) => PIXEL * (pixels / 2 + shift[axis] - 0.5));
   // In places: float32's error where w is 1, and in a place itself.
   const [error, lastBits] = [rounding * max(across, up), 2 ** -20 * max(across, up)];
-  const [nearest, step] = [(64 * error) / PIXEL, PIXEL * grid];
-  const [steps, room] = [grid && 1 / step, step / 2 - lastBits];
+  const nearest = (64 * error) / PIXEL;
+  const step = (PIXEL * grid) | 0;
+  const [half, room] = [step / 2, step / 2 - lastBits];
   for (let vertex = 0; vertex < marks.length; vertex++) {
     const a = positions[3 * vertex];
     const b = positions[3 * vertex + 1];
@@ -72,19 +73,22 @@ function place(positions: Float32Array, landing: Landing, places: Int32Array, ma
     const z = za * a + zb * b + zc * c + z1;
     const w = wa * a + wb * b + wc * c + w1;
     const edge = widened * w + rounding;
-    const past = +(x > edge) | (+(x < -edge) << 1) | (+(y > edge) << 2) | (+(y < -edge) << 3);
+    if (abs(x) > edge || abs(y) > edge || w < nearest) {
+      marks[vertex] = UNSURE | +(x > edge) | (+(x < -edge) << 1) | (+(y > edge) << 2) | (+(y < -edge) << 3);
+      continue;
+    }
     const scale = 1 / w;
     const right = x * scale * across + middleX;
     const high = y * scale * up + middleY;
-    const gridRight = step * floor(right * steps + 0.5);
-    const gridHigh = step * floor(high * steps + 0.5);
-    // It could be rounded either way, or be near where the GPU clips, which makes other vertices.
-    const loose =
-      +(max(abs(right - gridRight), abs(high - gridHigh)) + error * scale >= room) |
-      +(max(widened * abs(x), widened * abs(y), 1.001 * abs(z)) > w);
-    marks[vertex] = past || w < nearest ? past | UNSURE : LOOSE * loose;
-    places[2 * vertex] = loose ? right : gridRight;
-    places[2 * vertex + 1] = loose ? high : gridHigh;
+    const gridRight = (right + half) & -step;
+    const gridHigh = (high + half) & -step;
+    // It must be clear which way the GPU rounds it, and that the GPU does not clip there, which makes other vertices.
+    const clear = room - error * scale;
+    const inside = widened * abs(x) < w && widened * abs(y) < w && 1.001 * abs(z) < w;
+    const exact = inside && abs(right - gridRight) < clear && abs(high - gridHigh) < clear;
+    marks[vertex] = exact ? 0 : LOOSE;
+    places[2 * vertex] = exact ? gridRight : right;
+    places[2 * vertex + 1] = exact ? gridHigh : high;
   }
 }
 
