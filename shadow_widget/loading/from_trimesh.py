@@ -7,10 +7,13 @@ import trimesh
 from trimesh.visual.color import DEFAULT_COLOR, linear_to_srgb
 from trimesh.visual.material import MultiMaterial, PBRMaterial, empty_material
 
-from ..matrices import Array, transform_points
+from ..matrices import Array, dot, transform_points
 from ..scene.mesh import Mesh
 from ..scene.traits import Image
 from .errors import LoadError, tell
+
+#: The vertex attribute for normals that an author chose. trimesh's own may be means across creases.
+NORMALS = "_AUTHORED_NORMAL"
 
 
 def convert(source: Any, name: str = "", linear_colors: bool = False) -> list[Mesh]:
@@ -29,8 +32,10 @@ def convert(source: Any, name: str = "", linear_colors: bool = False) -> list[Me
         if not np.array_equal(matrix, np.eye(4)):
             vertices = transform_points(matrix, vertices)
             faces = faces[:, ::-1] if np.linalg.det(matrix) < 0 else faces
+        normals = _normals(part.vertex_attributes.get(NORMALS), matrix)
         for chosen, paint in _paints(part.visual, images, linear_colors):
-            meshes.append(Mesh(vertices, faces[chosen], name=str(label), **paint))
+            meshes.append(Mesh(vertices, faces[chosen], normals=normals, name=str(label), **paint))
+            meshes[-1]._own_normals()
     if not meshes:
         raise LoadError("it holds only points or lines, and no triangles" if others else "it holds no triangles")
     if others:
@@ -38,6 +43,15 @@ def convert(source: Any, name: str = "", linear_colors: bool = False) -> list[Me
     if hidden := [mesh.name for mesh in meshes if not mesh.visible]:
         tell(f"These are wholly transparent, so they have visible=False: {', '.join(hidden)}.")
     return meshes
+
+
+def _normals(given: Any, matrix: Array) -> Array | None:
+    """None, which has them worked out, unless every one is of use."""
+    if given is None:
+        return None
+    turned = given @ np.linalg.pinv(matrix[:3, :3])
+    lengths = np.sqrt(dot(turned, turned))[:, None]
+    return turned / lengths if 0 < lengths.min() <= lengths.max() < np.inf else None
 
 
 def _paints(visual: Any, images: dict[int, Array], linear_colors: bool) -> list[tuple[Any, dict[str, Any]]]:

@@ -102,6 +102,11 @@ class Mesh(Settings):
         mesh._made = primitive
         return mesh
 
+    def _own_normals(self) -> None:
+        """Say that the normals came with the vertices, as a primitive's do, and so must go with them."""
+        if self.normals is not None:
+            self._made = primitives.Primitive(self.vertices, self.faces, self.normals, np.empty((0, 2)))
+
     def _outdated(self, vertices: Array) -> list[str]:
         """Those of a primitive's own arrays that do not suit these vertices. The user never set them."""
         made = self._made

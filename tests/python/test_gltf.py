@@ -88,7 +88,21 @@ def test_a_skin_is_placed_by_its_joints_and_not_by_its_node(file):
     file.tree["skins"] = [{"joints": [0, 1], "inverseBindMatrices": unbind}]
     file.attributes["JOINTS_0"] = file.accessor([(0, 1, 0, 0)] * 4, "u1")
     file.attributes["WEIGHTS_0"] = file.accessor([(1 - share, share, 0, 0) for share in (0, 1, 1, 0.5)])
-    assert file.load()[0].vertices == pytest.approx(np.array([(0, 0, 3), (1, 0, 3), (0, 0, 3), (0, 0, 3)]), abs=1e-6)
+    file.attributes["NORMAL"] = file.accessor([(1, 0, 0)] * 4)
+    (mesh,) = file.load()
+    assert mesh.vertices == pytest.approx(np.array([(0, 0, 3), (1, 0, 3), (0, 0, 3), (0, 0, 3)]), abs=1e-6)
+    assert mesh.normals[:2] == pytest.approx(np.eye(3)[:2], abs=1e-6)
+
+
+def test_normals_follow_their_node_and_go_with_their_vertices(file):
+    file.attributes["NORMAL"] = file.accessor([(0.6, 0, 0.8)] * 4)
+    file.tree["nodes"][0]["scale"] = [-1, 1, 4]
+    (mesh,) = file.load()
+    assert mesh.normals[0] == pytest.approx(np.array([-3, 0, 1]) / np.sqrt(10))
+    mesh.vertices = SQUARE
+    assert mesh.normals is None
+    file.attributes["NORMAL"] = file.accessor(0 * SQUARE)
+    assert file.load()[0].normals is None
 
 
 @pytest.mark.parametrize("indexed", [False, True])

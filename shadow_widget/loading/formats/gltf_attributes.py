@@ -10,6 +10,7 @@ import numpy as np
 from trimesh.exchange.gltf.extensions import register_handler
 
 from ...matrices import Array, rotate
+from ..from_trimesh import NORMALS
 from .gltf_skins import Json, posed
 
 _EXTENSION = "shadow_widget_attributes"
@@ -22,7 +23,7 @@ def plan_attributes(tree: Json, mesh: Json, primitive: Json) -> None:
     """Each attribute that is drawn becomes a sum of weighted accessors."""
     stored, texture = primitive["attributes"], _base_texture(tree, primitive)
     transform = texture.get("extensions", {}).get("KHR_texture_transform", {})
-    sources = {"POSITION": "POSITION", "COLOR_0": "COLOR_0"}
+    sources = {"POSITION": "POSITION", "COLOR_0": "COLOR_0", NORMALS: "NORMAL"}
     if texture:
         sources["TEXCOORD_0"] = f"TEXCOORD_{(texture | transform).get('texCoord', 0)}"
     if "pose" in mesh:
@@ -64,7 +65,7 @@ def _carry_out(context: Json) -> None:
     plan, primitive, arrays = context["data"], context["primitive"], context["accessors"]
     found = {name: _sum(terms, arrays) for name, terms in plan["sums"].items()}
     if plan["pose"]:
-        found["POSITION"] = posed(found, plan["pose"], arrays)
+        found |= posed(found, plan["pose"], arrays)
     if (transform := plan["transform"]) and "TEXCOORD_0" in found:
         turn = rotate(np.degrees(transform.get("rotation", 0)), (0, 0, 1))[:2, :2]
         found["TEXCOORD_0"] = found["TEXCOORD_0"] * transform.get("scale", 1) @ turn + transform.get("offset", 0)

@@ -7,6 +7,7 @@ import numpy as np
 from trimesh.transformations import quaternion_matrix
 
 from ...matrices import Array, scale, translate
+from ..from_trimesh import NORMALS
 
 Json = dict[str, Any]
 
@@ -28,18 +29,24 @@ def plan_poses(tree: Json) -> None:
             node["mesh"] = len(tree["meshes"]) - 1
 
 
-def posed(attributes: dict[str, Array], pose: Json, arrays: list[Array]) -> Array:
-    """The positions, each as the weighted mean of where its joints carry it."""
+def posed(attributes: dict[str, Array], pose: Json, arrays: list[Array]) -> dict[str, Array]:
+    """The positions and normals, each moved by the weighted mean of its joints' matrices."""
     points, matrices = attributes["POSITION"], np.array(pose["joints"])
     if pose["unbind"] is not None:
         matrices = matrices @ arrays[pose["unbind"]].reshape(-1, 4, 4)[: len(matrices)].swapaxes(1, 2)
-    moved, total = np.zeros_like(points), np.zeros((len(points), 1))
+    blend = np.zeros((len(points), 4, 4))
     for name in filter(lambda name: name.startswith("JOINTS"), attributes):
         weights = attributes[name.replace("JOINTS", "WEIGHTS")]
-        for joint, weight in zip(attributes[name].T.astype(int), weights.T[..., None], strict=True):
-            moved += weight * (np.einsum("nij,nj->ni", matrices[joint, :3, :3], points) + matrices[joint, :3, 3])
-            total += weight
-    return np.divide(moved, total, out=points.copy(), where=total > 0)
+        for joint, weight in zip(attributes[name].T.astype(int), weights.T, strict=True):
+            blend += weight[:, None, None] * matrices[joint]
+    blend[blend[:, 3, 3] == 0] = np.eye(4)  # A vertex with no weights stays where it is.
+    blend /= blend[:, 3:, 3:].copy()
+    moved = {
+        name: np.einsum("nij,nj->ni", blend[:, :3, :3], attributes[name])
+        for name in attributes.keys() & {"POSITION", NORMALS}
+    }
+    moved["POSITION"] += blend[:, :3, 3]
+    return moved
 
 
 def _matrix(node: Json) -> Array:
