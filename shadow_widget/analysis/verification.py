@@ -124,7 +124,7 @@ def _check_depths(name: str, gpu: Array, python: Array, at: Callable[[Array, Arr
     beside = np.array([at(x + right, y + down) for right, down in _BESIDE])
     off = ~(np.abs(beside - gpu[y, x]).min(0) <= 0.25 * steps[y, x] + 2e-6)
     filled = max(np.count_nonzero((gpu != 1) | (python != 1)), _FEWEST)
-    return Check(name, "% of filled values off by more than rounding", float(100 * off.sum() / filled), 0.5), close
+    return Check(name, "% of filled values that differ", float(100 * off.sum() / filled), 0.5), close
 
 
 def check_visibility(test: ShadowTest, gpu: Array, gpu_map: Array, gpu_points: Array, agreed: Array) -> Check:
@@ -151,4 +151,4 @@ def check_colors(snapshot: Snapshot, gpu: Array, python: Array, steady: Array) -
     if not chosen.any():
         return Check("colour", "no untextured surface is left to compare", None)
     differs = np.abs(gpu[chosen].astype(int) - python[chosen]).max(1) > 4
-    return Check("colour", "% of untextured pixels off by over 4 levels", _percent(differs), 2)
+    return Check("colour", "% of untextured pixels that differ", _percent(differs), 2)

@@ -3,6 +3,9 @@ import type { Link } from "../link";
 import { element, labelled } from "./element";
 import { ARROWS, KEY_STEP } from "./gestures";
 
+/** Pixels at the top that handles keep out of, so that the menu cannot cover one. */
+const MENU = 52;
+
 /** Draggable points over the picture. One that is out of sight waits at the edge nearest to it. */
 export class Handles {
   readonly element = element("div", "handles");
@@ -15,10 +18,11 @@ export class Handles {
     while (buttons.length > handles.length) buttons[handles.length].remove();
     while (buttons.length < handles.length) this.element.append(this.button(buttons.length));
     const [width, height] = frame.picture.size;
+    const highest = Math.max(0.5 - MENU / height, 0.2);
     for (const [index, { label, position }] of handles.entries()) {
       const [x, y] = project(camera, position);
       const [across, up] = [(x * height) / width, y];
-      const outside = Math.max(1, Math.abs(across) / 0.46, Math.abs(up) / 0.45);
+      const outside = Math.max(1, Math.abs(across) / 0.46, -up / 0.45, up / highest);
       const { style } = labelled(buttons[index], label);
       style.left = `${50 + (100 * across) / outside}%`;
       style.top = `${50 - (100 * up) / outside}%`;
