@@ -195,6 +195,24 @@ def test_every_kind_of_whitespace_is_tidied():
         assert tidy(text.encode()) == "\n".join(" ".join(line.split()) for line in text.splitlines())
 
 
+@pytest.mark.parametrize("piece", [1, 700, 2300, 5000])
+@pytest.mark.parametrize("case", [str, str.upper])
+def test_a_text_stl_is_the_same_wherever_it_is_cut_into_pieces(tmp_path, monkeypatch, piece, case):
+    monkeypatch.setattr("shadow_widget.loading.formats.stl._PIECE", piece)
+    boxes = [trimesh.creation.box((size, 1, 2)) for size in (1, 2, 3)]
+    for box, name in zip(boxes, ("lid", "lid", "tray"), strict=True):
+        box.metadata["name"] = name
+    text = case("\n".join(box.export(file_type="stl_ascii") for box in boxes))
+    (path := tmp_path / "parts.stl").write_text(text)
+    meshes = sw.load(path)
+    assert [mesh.name for mesh in meshes] == [case(name) for name in ("lid", "lid_1", "tray")]
+    for mesh, box in zip(meshes, boxes, strict=True):
+        assert len(mesh.vertices) == 8 and np.array_equal(mesh.vertices[mesh.faces], box.triangles)
+    path.write_text(text.rpartition(case("endsolid"))[0])
+    with pytest.raises(sw.LoadError, match="truncated"):
+        sw.load(path)
+
+
 def test_a_text_stl_that_stops_in_padding_is_truncated(tmp_path):
     solid = trimesh.creation.box().export(file_type="stl_ascii")
     (path := tmp_path / "two.stl").write_text(f"{solid}\n{solid.partition('endsolid')[0]}" + "\n" * 5000)
