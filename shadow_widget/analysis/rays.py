@@ -16,8 +16,8 @@ from .parallel import in_parallel
 CLEARANCE = 3e-6
 _MOST_LAYERS = 200
 
-#: From float32 origins and directions to the first triangle along each ray, or -1.
-Engine = Callable[[Array, Array], Array]
+#: From float32 origins and directions, and ``only_whether``, to what ``RayCaster.first`` gives.
+Engine = Callable[[Array, Array, bool], Array]
 
 
 def embree(vertices: Array, faces: Array) -> Engine:
@@ -27,7 +27,9 @@ def embree(vertices: Array, faces: Array) -> Engine:
     scene = EmbreeScene(robust=True)  # No ray slips between two triangles.
     TriangleMesh(scene, vertices, faces)
     scene.run(*np.ones((2, 1, 3), np.float32))  # The first run builds the structure, which threads must not race to do.
-    return scene.run
+    return lambda origins, ways, only_whether: scene.run(
+        origins, ways, query="OCCLUDED" if only_whether else "INTERSECT"
+    )
 
 
 def portable(vertices: Array, faces: Array) -> Engine:
@@ -38,7 +40,7 @@ def portable(vertices: Array, faces: Array) -> Engine:
     intersector = RayMeshIntersector(Trimesh(vertices, faces, process=False))
     one_at_a_time = threading.Lock()
 
-    def first(origins: Array, directions: Array) -> Array:
+    def first(origins: Array, directions: Array, only_whether: bool) -> Array:
         found = np.full(len(origins), -1)
         for start in range(0, len(origins), 2000):  # Its memory grows with rays times triangles.
             rays = origins[start : start + 2000], directions[start : start + 2000]
@@ -97,18 +99,21 @@ class RayCaster:
         if bodies not in self._parts:
             kept = np.concatenate([np.arange(*self.firsts[body : body + 2]) for body in bodies])
             engine, numbers, part = _engine(self.vertices, self.faces[kept]), np.append(kept, -1), copy(self)
-            part._engine, part._parts = (lambda origins, directions: numbers[engine(origins, directions)]), {}
+            part._engine, part._parts = (lambda *rays: numbers[engine(*rays)]), {}
             self._parts = dict([*list(self._parts.items())[-1:], (bodies, part)])
         return self._parts[bodies]
 
-    def first(self, origins: Array, directions: Array) -> Array:
-        """The first triangle along each ray, or -1."""
+    def first(self, origins: Array, directions: Array, only_whether: bool = False) -> Array:
+        """The first triangle along each ray, or -1. ``only_whether`` is twice as fast, but may name any triangle."""
         if not (self._engine and len(origins)):
             return np.full(len(origins), -1)
         engine, rays = self._engine, np.broadcast_arrays(origins, directions)
-        return in_parallel(
-            lambda rows: engine(*(np.array(part[rows], np.float32, order="C") for part in rays)), len(origins)
-        )
+
+        def search(rows: slice) -> Array:
+            starts, ways = (np.array(part[rows], np.float32, order="C") for part in rays)
+            return engine(starts, ways, only_whether)
+
+        return in_parallel(search, len(origins))
 
     def cast(self, origins: Array, directions: Array, solid: Callable[[Hits], Array] | None = None) -> Hits:
         """The first hit of each ray among those that ``solid`` accepts. Directions have length 1."""

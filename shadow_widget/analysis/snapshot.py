@@ -164,13 +164,23 @@ class Snapshot:
         left = reach - dot(hits.points - origins[hits.rays], hits.directions)
         return left * np.abs(dot(hits.normals, hits.directions)) > self.caster.clearance(hits) + 3 * CLEARANCE * reach
 
+    def _only_casters_ahead(self, origins: Array, directions: Array) -> bool:
+        """Whether all that these rays can meet casts. The ground does not, but those that rise from it miss it."""
+        if not self._casts[: len(self.meshes)].all():
+            return False
+        if not self.stage.ground:
+            return True
+        up = self.stage.up
+        return bool(np.all(directions @ up >= 0) and np.all(origins @ up > self.caster.vertices[-1] @ up))
+
     def unblocked(self, origins: Array, directions: Array, reach: Array | None = None, loose: bool = False) -> Array:
         """Whether each ray meets no caster, or none within ``reach``. ``loose`` is as for ``blockers``."""
         free, rows = np.ones(len(origins), bool), np.arange(len(origins))
         if reach is None and not self._holed and not loose:  # Where a hit lies does not matter, which saves most work.
-            triangles = self.caster.first(origins, directions)
+            any_blocks = self._only_casters_ahead(origins, directions)
+            triangles = self.caster.first(origins, directions, only_whether=any_blocks)
             free = triangles < 0
-            if self._casts.all():
+            if any_blocks:
                 return free
             rows = np.flatnonzero(~free)
             rows = rows[~self._casts[np.searchsorted(self.caster.firsts, triangles[rows], "right") - 1]]

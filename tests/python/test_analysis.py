@@ -79,6 +79,13 @@ def test_a_ball_receives_what_its_outline_intercepts(winding, scale):
     assert w.exposure([(1, 2, 3)], cosine=True) @ areas == pytest.approx(np.pi, rel=1e-3)
 
 
+@pytest.mark.parametrize(("height", "level"), [(5, -2), (5, 0.5), (-5, -2), (-5, 0.5)])
+def test_the_ground_blocks_no_ray_from_above_or_below(height, level):
+    sun = sw.DirectionalLight(position=(0, height, 0))
+    w = sw.ShadowWidget(sw.Mesh.plane(2, 2), lights=[sun], ground_level=level)
+    assert w.lit_area().sum() == pytest.approx(4)
+
+
 def test_both_faces_of_a_double_sided_sheet_see_the_sky():
     ball, sheet = sw.Mesh.sphere(around=64, down=48), sw.Mesh.plane()
     faces = np.vstack([sheet.faces, sheet.faces[:, ::-1], ball.faces + 4])
