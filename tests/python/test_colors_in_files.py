@@ -154,6 +154,20 @@ def test_a_ply_s_vertex_colours(tmp_path, vertex):
     assert ply(tmp_path, vertex)[0].vertex_colors.tolist() == [ORANGE] * 4
 
 
+def test_a_ply_s_white_does_not_give_way_to_coordinates_without_a_texture(tmp_path):
+    assert ply(tmp_path, (f"{RGB},float s,float t", "255 255 255 0 0"))[0].vertex_colors.min() == 255
+
+
+def test_a_text_ply_of_mixed_polygons_with_coordinates_at_their_corners(tmp_path):
+    ply(tmp_path, face=("list uchar float texcoord", "6 0 0 1 0 1 1", "6 0 0 1 1 0 1"), comment="comment here\n")
+    text = (tmp_path / "a.ply").read_text().replace("3 0 2 3 6", "4 0 1 2 3 8 0 0")
+    (mesh,) = sw.load(written(tmp_path, "a.ply", text))
+    assert sorted(map(sorted, mesh.faces.tolist())) == [[0, 1, 2], [0, 1, 2], [0, 2, 3]]
+    picture(tmp_path / "a.png")
+    with pytest.raises(sw.LoadError, match="polygons of several sizes"):
+        sw.load(written(tmp_path, "a.ply", text.replace("here", "TextureFile a.png")))
+
+
 def test_a_ply_with_two_textures(tmp_path):
     for color in ("red", "blue"):
         picture(tmp_path / f"{color}.png", color)
@@ -177,6 +191,8 @@ def test_off(tmp_path):
         return sw.load(written(tmp_path, "a.off", f"{kind}\n4 2 0\n{rows}"))[0]
 
     assert load("COFF", "255 128 0 255", "", "").vertex_colors.tolist() == [ORANGE] * 4
+    assert load("CNOFF", "0 0 1 255 128 0", "", "").vertex_colors.tolist() == [ORANGE] * 4
+    assert load("NOFF", "0 0 1", "", "").vertex_colors is None
     mesh = load("OFF", "", "1.0 0 0", "0 0 1.0")
     assert mesh.face_colors.tolist() == [BLUE if face == [0, 1, 3] else RED for face in mesh.faces.tolist()]
     with pytest.warns(UserWarning, match="without its colours"):

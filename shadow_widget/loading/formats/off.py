@@ -1,4 +1,4 @@
-"""OFF and COFF."""
+"""OFF, with or without colours and normals."""
 
 import io
 import re
@@ -17,7 +17,7 @@ from .text import tidy
 
 def read_off(data: bytes, assets: Assets) -> Trimesh:
     text = re.sub("#.*", "", tidy(data)).replace(" \n", "\n").rstrip()
-    if not (header := re.match(r"\s*(C?OFF)\s*(\d+) (\d+).*", text, re.IGNORECASE)):
+    if not (header := re.match(r"\s*(C?N?OFF)\s*(\d+) (\d+).*", text, re.IGNORECASE)):
         raise LoadError("it does not start with OFF and its numbers of vertices and faces")
     vertices, faces = int(header[2]), int(header[3])
     lines = [line for line in text[header.end() :].split("\n") if line.strip()]
@@ -27,7 +27,7 @@ def read_off(data: bytes, assets: Assets) -> Trimesh:
         raise LoadError(f"it is truncated: it promises {vertices:,} vertices and {faces:,} faces")
     loaded = load_off(io.StringIO(text.upper()))
     loaded["faces"] = mend_fans(loaded["vertices"], loaded["faces"], lengths)
-    loaded["vertex_colors"] = _colors(lines[:vertices], np.full(vertices, 3), assets)
+    loaded["vertex_colors"] = _colors(lines[:vertices], np.full(vertices, 6 if "N" in header[1].upper() else 3), assets)
     if (colors := _colors(polygons, 1 + lengths, assets)) is not None:
         loaded["face_colors"] = colors[owners(lengths)]
     return colored(**loaded)

@@ -24,6 +24,8 @@ def read_ply(data: bytes, assets: Assets) -> Any:
     if "\nformat binary" not in header.lower():
         body = re.sub("\n\n+", "\n", tidy(body)).strip().encode()
     images = [assets.optional(name, image=True) for name in re.findall("texturefile (.+)", header, re.IGNORECASE)]
+    if not any(images):  # Its coordinates are then of no use, and trimesh fails on those of mixed polygons.
+        header = re.sub(r" (texcoord|texture_u|u|s)$", r" unused_\1", header, flags=re.MULTILINE)
     if not (loaded := _load(f"{header}\nend_header\n".encode() + body, any(images))):
         from .ply_mixed import read_mixed
 
@@ -56,9 +58,10 @@ def stated_triangles(head: bytes) -> int:
 def _load(data: bytes, textured: bool) -> Any:
     """None for a binary file whose polygons are not all like its first, as trimesh takes them to be."""
     try:
-        # Parting vertices along a texture's seams would muddle their colours.
-        loaded = load_ply(io.BytesIO(data), fix_texture=textured, skip_materials=True)
+        loaded = load_ply(io.BytesIO(data), skip_materials=True)
     except ValueError as error:
+        if textured and "with a sequence" in str(error):
+            raise LoadError("it gives a texture to polygons of several sizes. Save it with triangles only") from None
         if "unexpected length" not in str(error):
             raise
         return None
