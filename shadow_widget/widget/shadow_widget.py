@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..loading import gather
+from ..loading.errors import tell
 from ..scene import example
 from ..scene.camera import Camera
 from ..scene.lights import DirectionalLight, Light, SpotLight
@@ -48,6 +49,8 @@ class ShadowWidget(Saving):
         brought = gather([thing for thing in things if not isinstance(thing, Light)])
         lights = [thing for thing in things if isinstance(thing, Light)] + brought.get("lights", [])
         meshes = brought["meshes"]
+        if brought.get("ground") and not self.ground:
+            tell(f"add leaves out the pythreejs scene's ground. For one like it, set ground = {brought['ground']!r}.")
         with self.hold_sync(), self.hold_trait_notifications():
             self.lights, self.meshes = self.lights + lights, self.meshes + meshes
 

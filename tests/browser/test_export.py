@@ -33,6 +33,14 @@ def test_the_page_works_offline_and_keeps_text_as_text(bridge, browser, tmp_path
         assert page.problems == []
 
 
+def test_a_saved_error_view_says_that_it_holds_one_viewpoint(browser, tmp_path):
+    cube_scene(view="error", width=200, height=150).save_html(tmp_path / "scene.html")
+    page = chromium.new_page(browser, offline=True)
+    with closing(page.context):
+        page.goto((tmp_path / "scene.html").as_uri())
+        assert "saved viewpoint only" in page.locator(".sw-notes").inner_text()
+
+
 def test_png_at_any_size(bridge, tmp_path):
     w, path = cube_scene(background="navy"), tmp_path / "a.png"
     bridge.run(w.save_png(path, 4096, 300))

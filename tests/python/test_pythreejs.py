@@ -89,8 +89,10 @@ def test_a_ground_comes_back_as_the_ground(ground):
 
 def test_a_sheet_that_shows_only_shadows_becomes_the_catcher():
     sheet = three.Mesh(three.PlaneGeometry(9, 9), three.ShadowMaterial(), rotation=(-1.57, 0, 0, "XYZ"))
-    w = sw.ShadowWidget(three.Scene(children=[sheet, solid(three.BoxGeometry(), position=(0, 2, 0))]))
+    w = sw.ShadowWidget(scene := three.Scene(children=[sheet, solid(three.BoxGeometry(), position=(0, 2, 0))]))
     assert (len(w.meshes), w.ground, w.ground_level) == (1, "catcher", pytest.approx(0))
+    with pytest.warns(UserWarning, match="set ground = 'catcher'"):
+        sw.ShadowWidget().add(scene)
 
 
 def test_a_point_light_s_bias_is_never_taken_in_the_other_library_s_units():
