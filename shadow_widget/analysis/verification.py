@@ -141,6 +141,10 @@ def check_visibility(test: ShadowTest, gpu: Array, gpu_map: Array, gpu_points: A
     darkest, brightest = test.visibility(surfaces, doubt=1), test.visibility(surfaces, doubt=-1)
     # Along a triangle's edge, the GPU may take its neighbour's slope, which can turn a tap or two.
     wrong = ~((drawn >= darkest - 0.3) & (drawn <= brightest + 0.3))
+    # That touches under one in a thousand of the pixels that are plainly lit or shadowed. More is a fault.
+    slightly = ((brightest < 1e-6) & (drawn > 0.02)) | ((darkest > 1 - 1e-6) & (drawn < 0.98))
+    if np.count_nonzero(slightly) > 0.005 * max(len(drawn), 2 * _FEWEST):
+        wrong |= slightly
     return Check("visibility", "% of judged pixels that differ", _percent(wrong), 0.1)
 
 

@@ -129,6 +129,8 @@ def test_lessons_verify(bridge, name):
         ("depth.vert", "gl_Position.xy +=", "gl_Position.xy += 0.05 +", "shadow map"),
         ("depth.vert", "gl_Position.xy +=", "gl_Position.z += 1e-2; gl_Position.xy +=", "shadow map"),
         ("compare", "return 1.0 -", "return 0.6 -", "visibility"),
+        ("compare", "return 1.0 -", "return 1.0 - 0.9 *", "visibility"),
+        ("compare", "return 1.0 -", "return 0.9 - 0.9 *", "visibility"),
         ("compare", "return 1.0 -", "return sqrt(-1.0 - stored) -", "visibility"),
         ("tap", "floor(texel) + 0.5", "floor(texel) + 9.5", "visibility"),
         ("camera", "guarded(clip, 1e-5)", "clip + vec4(0.3, 0, 0, 0)", "camera depth"),
