@@ -8,7 +8,7 @@ from ..matrices import Array
 from ..scene.lights import Light
 from .shadow_test import ShadowTest
 from .snapshot import Snapshot
-from .truth import judged, rays_to, sees_light
+from .truth import judged, rays_from, sees_light
 
 #: Each cause's label, and one of Okabe and Ito's colours, which stay apart for colour-blind readers.
 CAUSES = {
@@ -43,8 +43,8 @@ class Errors:
         rows = np.flatnonzero(self.wrong)
         surfaces, lit = self.surfaces[rows], self.truth[rows]
         # A shadow is missing because of the frustum if no map holds what casts it.
-        directions, _ = rays_to(self.snapshot, self.light, surfaces.hits.points)
-        blockers = self.snapshot.blockers(self.snapshot.caster.lifted(surfaces.hits, directions), directions)
+        origins, directions, _ = rays_from(self.snapshot, self.light, surfaces.hits)
+        blockers = self.snapshot.blockers(origins, directions)
         held = np.zeros(len(rows), bool)
         for map in range(len(self.test.matrices)):
             depths = self.test.project(map, blockers.points)[0][:, 2]

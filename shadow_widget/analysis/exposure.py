@@ -13,7 +13,7 @@ from ..scene.mesh import Mesh
 from .parallel import in_parallel
 from .rays import Hits
 from .snapshot import Snapshot
-from .truth import in_cone, rays_to, shading_directions
+from .truth import in_cone, rays_from, rays_to, shading_directions
 
 #: Below this cosine a face is edge on to the light, as far as float32 can tell, and receives none.
 _EDGE_ON = 1e-6
@@ -30,12 +30,13 @@ def triples(name: str, value: ArrayLike) -> Array:
 
 def reached(snapshot: Snapshot, light: Light, points: Array, hits: Hits | None = None) -> Array:
     """Whether the light's centre reaches each point. ``hits`` says which surfaces they lie on."""
-    directions, reach = rays_to(snapshot, light, points)
+    origins, directions, reach = (
+        rays_from(snapshot, light, hits) if hits else (points, *rays_to(snapshot, light, points))
+    )
     inside: Array = in_cone(light, shading_directions(snapshot, light, points)) > 0
     if hits:
         inside &= (np.abs(dot(hits.normals, directions)) > _EDGE_ON) & snapshot.not_holes(hits)
-        points = snapshot.caster.lifted(hits, directions)
-    return inside & snapshot.unblocked(points, directions, reach, loose=not hits) if light.cast_shadow else inside
+    return inside & snapshot.unblocked(origins, directions, reach, loose=not hits) if light.cast_shadow else inside
 
 
 class FaceSamples:

@@ -15,7 +15,7 @@ from .probe_plots import patch_plot, side_plot
 from .shadow_test import ShadowTest
 from .snapshot import Snapshot, Surfaces
 from .tables import BAD, GOOD, report, table, text_table
-from .truth import in_cone, rays_to, shading_directions
+from .truth import in_cone, rays_from, shading_directions
 
 _HEADING = ("Step", "numpy", "GPU")
 _RED, _YELLOW = (1.0, 0.25, 0.1), (1.0, 0.75, 0.0)
@@ -136,12 +136,12 @@ class Probe:
 
     def _trace(self, snapshot: Snapshot, surface: Surfaces) -> None:
         start = surface.hits.points[0]
-        direction, reach = rays_to(snapshot, self.light, surface.hits.points)
+        origin, direction, reach = rays_from(snapshot, self.light, surface.hits)
         length = 2 * snapshot.stage.radius / snapshot.stage.unit if reach is None else float(reach[0])
-        hits = snapshot.blockers(snapshot.caster.lifted(surface.hits, direction), direction)
+        hits = snapshot.blockers(origin, direction)
         direction = np.reshape(direction, 3)
         stop = float((hits.points[0] - start) @ direction) if len(hits.rays) else np.inf
-        blocked = snapshot.before_light(hits, surface.hits.points, reach).any()
+        blocked = snapshot.before_light(hits, origin, reach).any()
         self.traced_lit = not (surface.receives[0] and self.light.cast_shadow and blocked)
         if not self.traced_lit:
             body = int(hits.bodies[0])

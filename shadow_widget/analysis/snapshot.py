@@ -12,7 +12,7 @@ from ..matrices import Array, dot, transform_points, translate, unit_vectors
 from ..scene.mesh import Mesh
 from ..scene.scene import Scene
 from .materials import paint_at
-from .rays import CLEARANCE, Hits, RayCaster, nearest
+from .rays import Hits, RayCaster, nearest
 
 _casters: WeakKeyDictionary[Scene, tuple[Stage, list[object], RayCaster]] = WeakKeyDictionary()
 #: In the scene's radii.
@@ -136,13 +136,17 @@ class Snapshot:
         image[self.surfaces.hits.rays] = values
         return image.reshape(self.height, self.width, *values.shape[1:])
 
+    def _touching(self, hits: Hits) -> Array:
+        """Within this of each surface, a point lies on it. People give five decimals, unless the scene is tiny."""
+        return 3 * self.caster.clearance(hits) + min(1e-5, 1e-4 * self.stage.radius) / self.stage.unit
+
     def blockers(self, origins: Array, directions: Array, front_only: bool = False, loose: bool = False) -> Hits:
         """The first caster along each ray. ``loose`` origins may lie on surfaces, which then do not count."""
 
         def blocks(hits: Hits) -> Array:
             solid: Array = self._casts[hits.bodies] & self.not_holes(hits)
             if loose:
-                solid &= np.abs(dot(hits.normals, hits.points - origins[hits.rays])) > 3 * self.caster.clearance(hits)
+                solid &= np.abs(dot(hits.normals, hits.points - origins[hits.rays])) > self._touching(hits)
             return solid & (dot(hits.normals, hits.directions) < 0) if front_only else solid
 
         return nearest([caster.cast(origins, directions, blocks) for caster in self._shadow_casters])
@@ -160,9 +164,8 @@ class Snapshot:
         """Whether each blocker is nearer than its ray's ``reach``. The surface that a lamp is fixed to is not."""
         if reach is None:
             return np.ones(len(hits.rays), bool)
-        reach = reach[hits.rays]
-        left = reach - dot(hits.points - origins[hits.rays], hits.directions)
-        return left * np.abs(dot(hits.normals, hits.directions)) > self.caster.clearance(hits) + 3 * CLEARANCE * reach
+        left = reach[hits.rays] - dot(hits.points - origins[hits.rays], hits.directions)
+        return left * np.abs(dot(hits.normals, hits.directions)) > self._touching(hits)
 
     def _only_casters_ahead(self, origins: Array, directions: Array) -> bool:
         """Whether all that these rays can meet casts. The ground does not, but those that rise from it miss it."""

@@ -10,6 +10,7 @@ from ..matrices import Array, dot, look_at, unit_vectors
 from ..progress import progress
 from ..scene.lights import DirectionalLight, Light
 from .parallel import in_parallel
+from .rays import Hits
 from .snapshot import Snapshot, Surfaces
 
 #: Shadows are judged only on surfaces that face the light by more than this cosine. Others get little of it anyway.
@@ -23,6 +24,16 @@ def rays_to(snapshot: Snapshot, light: Light, points: Array, offset: Array | flo
         return unit_vectors(axis(light) + offset), None
     ways = snapshot.to_gpu(np.add(light.position, offset)) - points
     return unit_vectors(ways), np.sqrt(dot(ways, ways))
+
+
+def rays_from(
+    snapshot: Snapshot, light: Light, hits: Hits, offset: Array | float = 0.0
+) -> tuple[Array, Array, Array | None]:
+    """Origins just off the surfaces, and ``rays_to`` from there, so that the rays end at the light itself."""
+    parallel = not light._beam.perspective
+    towards = axis(light) + offset if parallel else snapshot.to_gpu(np.add(light.position, offset)) - hits.points
+    origins = snapshot.caster.lifted(hits, towards)
+    return origins, *rays_to(snapshot, light, origins, offset)
 
 
 def shading_directions(snapshot: Snapshot, light: Light, points: Array) -> Array:
@@ -48,9 +59,7 @@ def sees_light(snapshot: Snapshot, light: Light, surfaces: Surfaces, offset: Arr
         return np.ones(len(surfaces.normals), bool)
 
     def lit(rows: slice) -> Array:
-        hits = surfaces.hits[rows]
-        directions, reach = rays_to(snapshot, light, hits.points, offset)
-        return snapshot.unblocked(snapshot.caster.lifted(hits, directions), directions, reach)
+        return snapshot.unblocked(*rays_from(snapshot, light, surfaces.hits[rows], offset))
 
     return in_parallel(lit, len(surfaces.normals)) | ~surfaces.receives
 

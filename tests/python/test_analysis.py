@@ -260,6 +260,22 @@ def test_is_lit_sees_a_near_blocker_on_a_wide_site():
     assert w.is_lit([(4500, 1, 4500), panel.position, (4502, 0, 4500)]).tolist() == [False, True, True]
 
 
+@pytest.mark.parametrize("rotation", [(0, 0, 0), (10, 0, 7)])
+def test_a_point_that_is_given_to_five_decimals_lies_on_its_surface(rotation):
+    w = sw.ShadowWidget(sw.Mesh.plane(1, position=(0, 0.123454, 0), rotation=rotation))
+    places = np.random.default_rng(0).uniform(-0.3, 0.3, (500, 3)) * (1, 0, 1)
+    points = sw.transform_points(w.meshes[0].model_matrix, places)
+    assert w.is_lit(points.round(5)).all()
+    assert not w.is_lit(points - (0, 1e-4, 0)).any()
+
+
+def test_a_shade_beside_a_lamp_blocks_it_however_far_away_the_ray_starts():
+    floor, shade = sw.Mesh.plane(100, position=(0, -2e4, 0)), sw.Mesh.plane(4, position=(0, 1, 0))
+    w = sw.ShadowWidget([floor, shade], lights=[sw.PointLight(position=(0, 1.15, 0))], ground=False)
+    assert not w.is_lit([(0, -1e4, 0)]).any()
+    assert w.lit_area(floor, samples=100).sum() == 0
+
+
 def test_a_fault_that_no_setting_mends_is_still_reported():
     narrow = sw.DirectionalLight(position=(-8, 8, 0), perspective=True, field_of_view=5)
     diagnosis = sw.ShadowWidget(sw.Mesh.cube(3), lights=[narrow], width=120, height=90).diagnose()
