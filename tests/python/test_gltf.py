@@ -94,6 +94,32 @@ def test_a_skin_is_placed_by_its_joints_and_not_by_its_node(file):
     assert mesh.normals[:2] == pytest.approx(np.eye(3)[:2], abs=1e-6)
 
 
+def skinned(file, node, joint, joints=(0, 255, 255, 255)):
+    file.tree |= {"nodes": [{"mesh": 0, "skin": 0, **node}, joint], "skins": [{"joints": [1]}]}
+    file.attributes["JOINTS_0"] = file.accessor([joints] * 4, "u1")
+    file.attributes["WEIGHTS_0"] = file.accessor([(1, 0, 0, 0)] * 4)
+    file.attributes["NORMAL"] = file.accessor([(0.6, 0, 0.8)] * 4)
+    return file.load()[0]
+
+
+@pytest.mark.parametrize("ignored", [[1, 1, 1], [4, 1, 1], [1, -2, 1]])
+def test_skinned_normals_stay_square_to_a_stretched_surface(file, ignored):
+    mesh = skinned(file, {"scale": ignored}, {"scale": [-1, 1, 4]})
+    assert mesh.vertices == pytest.approx(SQUARE * (-1, 1, 4))
+    assert mesh.normals[0] == pytest.approx(np.array([-3, 0, 1]) / np.sqrt(10))
+
+
+def test_a_skin_that_cannot_be_posed_is_refused(file):
+    with pytest.raises(sw.LoadError, match="damaged"):
+        skinned(file, {}, {}, joints=(9, 0, 0, 0))
+
+
+def test_a_node_s_weights_replace_its_mesh_s(file):
+    file.primitive["targets"], file.mesh["weights"] = [{"POSITION": file.accessor(SQUARE)}], [1]
+    file.tree |= {"nodes": [{"mesh": 0}, {"mesh": 0, "weights": [2]}], "scenes": [{"nodes": [0, 1]}]}
+    assert sorted(mesh.vertices.max() for mesh in file.load()) == [2, 3]
+
+
 def test_normals_follow_their_node_and_go_with_their_vertices(file):
     file.attributes["NORMAL"] = file.accessor([(0.6, 0, 0.8)] * 4)
     file.tree["nodes"][0]["scale"] = [-1, 1, 4]

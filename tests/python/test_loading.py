@@ -59,6 +59,12 @@ def test_unusable_files(name, cause):
         sw.ShadowWidget(AWKWARD / name)
 
 
+@pytest.mark.parametrize("face", ["0 1 2", "1/1 2/1 0/1", "-1 -2 -4", "-1 -2 -6"])
+def test_an_obj_index_before_the_first_vertex_is_refused(tmp_path, face):
+    with pytest.raises(sw.LoadError, match="count from 1"):
+        sw.load(written(tmp_path, "a.obj", f"v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf {face}\n"))
+
+
 def test_a_missing_material_is_said_and_drawn_without():
     with pytest.warns(UserWarning, match="gone.mtl.*missing"):
         assert measure(AWKWARD / "nomtl_uv.obj") == (4, pytest.approx(2.366, rel=1e-4))
@@ -89,15 +95,16 @@ def test_polygons_and_relative_indices(tmp_path, name, text, area):
 
 @pytest.mark.parametrize("order", ["little", "big"])
 @pytest.mark.parametrize("triangles", [1, 2])  # With two, the polygons take as many bytes as four quads would.
-def test_a_binary_ply_with_polygons_of_several_sizes(tmp_path, order, triangles):
+@pytest.mark.parametrize(("kind", "code"), [("uint", "I"), ("ushort", "H"), ("short", "h")])
+def test_a_binary_ply_with_polygons_of_several_sizes(tmp_path, order, triangles, kind, code):
     mark, points = "<>"[order == "big"], np.loadtxt((L_SHAPE + DART).splitlines())
     rings = [(6, 7, 8, 9), (0, 1, 2, 3, 4, 5), *[(6, 9, 8)] * triangles]
     columns = ("double x", "double y", "double z", "uchar red", "uchar green", "uchar blue")
     header = f"ply\nformat binary_{order}_endian 1.0\ncomment made by a test\nelement vertex 10\n"
     header += "".join(f"property {column}\n" for column in columns)
-    header += f"element face {len(rings)}\nproperty list uchar uint vertex_indices\nend_header\n"
+    header += f"element face {len(rings)}\nproperty list uchar {kind} vertex_indices\nend_header\n"
     rows = [struct.pack(f"{mark}3d3B", *point, 255, 128, 0) for point in points]
-    rows += [struct.pack(f"{mark}B{len(ring)}I", len(ring), *ring) for ring in rings]
+    rows += [struct.pack(f"{mark}B{len(ring)}{code}", len(ring), *ring) for ring in rings]
     content = header.encode() + b"".join(rows)
     assert measure(path := written(tmp_path, "a.ply", content))[1] == pytest.approx(4 + triangles)
     assert sw.load(path)[0].vertex_colors.tolist() == [[255, 128, 0, 255]] * 10
@@ -200,12 +207,12 @@ def test_every_kind_of_whitespace_is_tidied():
 def test_a_text_stl_is_the_same_wherever_it_is_cut_into_pieces(tmp_path, monkeypatch, piece, case):
     monkeypatch.setattr("shadow_widget.loading.formats.stl._PIECE", piece)
     boxes = [trimesh.creation.box((size, 1, 2)) for size in (1, 2, 3)]
-    for box, name in zip(boxes, ("lid", "lid", "tray"), strict=True):
+    for box, name in zip(boxes, ("Solid1", "Solid1", "tray"), strict=True):
         box.metadata["name"] = name
-    text = case("\n".join(box.export(file_type="stl_ascii") for box in boxes))
+    text = case("\n".join(f"{box.export(file_type='stl_ascii').strip()} {box.metadata['name']}" for box in boxes))
     (path := tmp_path / "parts.stl").write_text(text)
     meshes = sw.load(path)
-    assert [mesh.name for mesh in meshes] == [case(name) for name in ("lid", "lid_1", "tray")]
+    assert [mesh.name for mesh in meshes] == [case(name) for name in ("Solid1", "Solid1_1", "tray")]
     for mesh, box in zip(meshes, boxes, strict=True):
         assert len(mesh.vertices) == 8 and np.array_equal(mesh.vertices[mesh.faces], box.triangles)
     path.write_text(text.rpartition(case("endsolid"))[0])

@@ -63,6 +63,7 @@ def _term(tree: Json, weight: float, index: int) -> Json:
 @register_handler(_EXTENSION, scope="primitive_preprocess")
 def _carry_out(context: Json) -> None:
     plan, primitive, arrays = context["data"], context["primitive"], context["accessors"]
+    del primitive["attributes"]  # trimesh only logs an error here, and would go on with the stored numbers.
     found = {name: _sum(terms, arrays) for name, terms in plan["sums"].items()}
     if plan["pose"]:
         found |= posed(found, plan["pose"], arrays)

@@ -13,7 +13,7 @@ Json = dict[str, Any]
 
 
 def plan_poses(tree: Json) -> None:
-    """Gives each skinned node a mesh of its own, with a "pose": its joints' matrices, less the node's."""
+    """Gives a node that shapes its mesh a mesh of its own: with its weights, and its joints' matrices less its own."""
     nodes = tree.get("nodes", ())
     parents = {child: parent for parent, node in enumerate(nodes) for child in node.get("children", ())}
 
@@ -21,11 +21,13 @@ def plan_poses(tree: Json) -> None:
         return world(parents[index]) @ _matrix(nodes[index]) if index in parents else _matrix(nodes[index])
 
     for index, node in enumerate(nodes):
-        if "skin" in node and "mesh" in node:
+        own = {"weights": node["weights"]} if "weights" in node else {}
+        if "skin" in node:
             skin = tree["skins"][node["skin"]]
             joints = np.linalg.pinv(world(index)) @ [world(joint) for joint in skin["joints"]]
-            pose = {"joints": joints.tolist(), "unbind": skin.get("inverseBindMatrices")}
-            tree["meshes"].append({**deepcopy(tree["meshes"][node["mesh"]]), "pose": pose})
+            own["pose"] = {"joints": joints.tolist(), "unbind": skin.get("inverseBindMatrices")}
+        if own and "mesh" in node:
+            tree["meshes"].append(deepcopy(tree["meshes"][node["mesh"]]) | own)
             node["mesh"] = len(tree["meshes"]) - 1
 
 
@@ -38,14 +40,14 @@ def posed(attributes: dict[str, Array], pose: Json, arrays: list[Array]) -> dict
     for name in filter(lambda name: name.startswith("JOINTS"), attributes):
         weights = attributes[name.replace("JOINTS", "WEIGHTS")]
         for joint, weight in zip(attributes[name].T.astype(int), weights.T, strict=True):
-            blend += weight[:, None, None] * matrices[joint]
+            blend += weight[:, None, None] * matrices[joint * (weight != 0)]  # Unused slots may hold anything.
     blend[blend[:, 3, 3] == 0] = np.eye(4)  # A vertex with no weights stays where it is.
     blend /= blend[:, 3:, 3:].copy()
-    moved = {
-        name: np.einsum("nij,nj->ni", blend[:, :3, :3], attributes[name])
-        for name in attributes.keys() & {"POSITION", NORMALS}
-    }
-    moved["POSITION"] += blend[:, :3, 3]
+    linear = blend[:, :3, :3]
+    moved = {"POSITION": np.einsum("nij,nj->ni", linear, points) + blend[:, :3, 3]}
+    if NORMALS in attributes:  # By cofactors, since a joint that is scaled to nothing has no inverse to transpose.
+        cofactors = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]]) * np.sign(np.linalg.det(linear))[:, None, None]
+        moved[NORMALS] = np.einsum("nij,nj->ni", cofactors, attributes[NORMALS])
     return moved
 
 

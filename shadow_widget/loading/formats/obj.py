@@ -18,6 +18,7 @@ from .mtl import materials, statements
 from .polygons import recut
 
 _UNCOLORED = re.compile(r"\nv(?: [^ \n]++){3}(?=\n)")
+_BEFORE_FIRST = re.compile(r"\nf(?: \S++)*? (?:0+|-\d+)\b")
 _UNMAPPED = re.compile(r"\nf [^/\n]++(?=\n)")
 
 
@@ -31,11 +32,13 @@ class _Survey:
         self._kinds = self._bytes[self._starts[:-1]] * one_letter
         self._counts: dict[str, Array] = {}
 
-    def count(self, kind: str, character: str = " ") -> Array:
-        """How often a character occurs in each line of a kind. Spaces count its values."""
-        if character not in self._counts:
-            self._counts[character] = np.diff(np.flatnonzero(self._bytes == ord(character)).searchsorted(self._starts))
-        return self._counts[character][self._kinds == ord(kind)]
+    def count(self, kind: str, part: str = " ") -> Array:
+        """How often one or two characters occur in each line of a kind. Spaces count its values."""
+        if part not in self._counts:
+            places = np.flatnonzero(self._bytes[:-1] == ord(part[0]))
+            places = places[self._bytes[places + len(part) - 1] == ord(part[-1])]
+            self._counts[part] = np.diff(places.searchsorted(self._starts))
+        return self._counts[part][self._kinds == ord(kind)]
 
 
 def read_obj(data: bytes, assets: Assets) -> Any:
@@ -47,8 +50,10 @@ def read_obj(data: bytes, assets: Assets) -> Any:
         raise LoadError(f"the line {short!r} is incomplete, so the file may be cut short")
     if len(survey.count("l")) or len(survey.count("p")):
         assets.leave_out_lines()
-    if survey.count("f", "-").any():
+    if relative := survey.count("f", "-").any():
         text = _absolute(text)
+    if (relative or survey.count("f", " 0").any()) and _BEFORE_FIRST.search(text):
+        raise LoadError("a face refers to a vertex before the first. In OBJ, they count from 1")
     # trimesh drops whatever some lines lack. So it is given to them all or, if it is not drawn, to none.
     text = text.replace("\nvn ", "\n## ")
     if numbers.min(initial=6) < 6 <= numbers.max(initial=0):

@@ -13,6 +13,8 @@ from ..errors import LoadError
 from .colored import colored
 from .polygons import mend_fans
 
+#: Names that meshio lacks, or takes as signed.
+_TYPES = {"uchar": "uint8", "char": "int8", "ushort": "uint16", "float64": "double"}
 #: meshio reads only vertices, and then faces that hold nothing but their corners.
 _READABLE = re.compile(
     r"(ply\nformat .*\n)(element vertex .*\n(?:property \w+ \w+\n)+element face (\d+)\nproperty list \w+ \w+ )"
@@ -21,7 +23,9 @@ _READABLE = re.compile(
 
 
 def read_mixed(header: str, body: bytes, textured: bool) -> Trimesh:
-    header = re.sub("\n(comment|obj_info).*", "", header).replace(" uchar ", " uint8 ")  # meshio's uchar is signed.
+    header = re.sub("\n(comment|obj_info).*", "", header)
+    header = re.sub(r"(?<= )\w+(?= )", lambda word: _TYPES.get(word[0], word[0]), header)
+    header = re.sub(r"(list \w+) (short|int16) ", r"\1 uint16 ", header)  # It lacks these too. No index is negative.
     if textured or not (kept := _READABLE.match(header)):
         raise LoadError("it is truncated, or mixes polygons of several sizes with data for each. Save it as text")
     rings = []
