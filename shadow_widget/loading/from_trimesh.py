@@ -34,8 +34,8 @@ def convert(source: Any, name: str = "", linear_colors: bool = False) -> list[Me
             faces = faces[:, ::-1] if np.linalg.det(matrix) < 0 else faces
         normals = _normals(part.vertex_attributes.get(NORMALS), matrix)
         for chosen, paint in _paints(part.visual, images, linear_colors):
-            meshes.append(Mesh(vertices, faces[chosen], normals=normals, name=str(label), **paint))
-            meshes[-1]._own_normals()
+            mesh = Mesh(vertices, faces[chosen], normals=normals, name=str(label), **paint)
+            meshes.append(mesh._owning(["normals"]))
     if not meshes:
         raise LoadError("it holds only points or lines, and no triangles" if others else "it holds no triangles")
     if others:
@@ -47,9 +47,9 @@ def convert(source: Any, name: str = "", linear_colors: bool = False) -> list[Me
 
 def _normals(given: Any, matrix: Array) -> Array | None:
     """None, which has them worked out, unless every one is of use."""
-    if given is None:
+    if given is None or not np.linalg.det(matrix):
         return None
-    turned = given @ np.linalg.pinv(matrix[:3, :3])
+    turned = given @ np.linalg.inv(matrix[:3, :3])
     lengths = np.sqrt(dot(turned, turned))[:, None]
     return turned / lengths if 0 < lengths.min() <= lengths.max() < np.inf else None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -58,9 +59,9 @@ class Mesh(Settings):
     cast_shadow = Bool(True, help="Whether the mesh blocks light.")
     receive_shadow = Bool(True, help="Whether shadows fall on the mesh.")
 
-    _made: primitives.Primitive | None = None
-
     def __init__(self, vertices: ArrayLike, faces: ArrayLike, **settings: Any) -> None:
+        #: The arrays that came with the vertices, and not from the user; and those vertices.
+        self._own: dict[str, Array] = {}
         self._shape: Memo[Shape] = Memo()
         self._body: Memo[Body] = Memo()
         self._paint: Memo[paint.Paint] = Memo()
@@ -99,21 +100,27 @@ class Mesh(Settings):
     @classmethod
     def _primitive(cls, name: str, primitive: primitives.Primitive, settings: dict[str, Any]) -> Self:
         mesh = cls(**{"name": name, **primitive._asdict(), **settings})
-        mesh._made = primitive
-        return mesh
+        return mesh._owning([name for name in ("normals", "uv") if name not in settings])
 
-    def _own_normals(self) -> None:
-        """Say that the normals came with the vertices, as a primitive's do, and so must go with them."""
-        if self.normals is not None:
-            self._made = primitives.Primitive(self.vertices, self.faces, self.normals, np.empty((0, 2)))
+    def _owning(self, names: list[str]) -> Self:
+        """Say that these arrays came with the vertices, and so must go with them."""
+        held = {name: array for name in names if (array := getattr(self, name)) is not None}
+        self._own = held and {"vertices": self.vertices, **held}
+        return self
+
+    def _still_own(self) -> list[str]:
+        return [name for name, array in self._own.items() if getattr(self, name) is array]
 
     def _outdated(self, vertices: Array) -> list[str]:
-        """Those of a primitive's own arrays that do not suit these vertices. The user never set them."""
-        made = self._made
-        if made is None or vertices is made.vertices:
+        """Those of its own arrays that do not suit these vertices."""
+        if vertices is self._own.get("vertices", vertices):
             return []
-        stale_uv = self.uv is made.uv and len(vertices) != len(made.uv) and self.texture is None
-        return ["normals"] * (self.normals is made.normals) + ["uv"] * stale_uv
+        own = self._still_own()
+        stale_uv = "uv" in own and len(vertices) != len(self._own["uv"]) and self.texture is None
+        return ["normals"] * ("normals" in own) + ["uv"] * stale_uv
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (super().__reduce__()[0], self._still_own())
 
     @observe("vertices")
     def _drop_outdated(self, change: Any) -> None:
@@ -208,6 +215,10 @@ class Mesh(Settings):
                 self, "colormap", f"must name a matplotlib colour map such as 'viridis', not {proposal.value!r}"
             )
         return proposal.value
+
+
+def _rebuilt(make: Callable[[], Mesh], own: list[str]) -> Mesh:
+    return make()._owning(own)
 
 
 def _check_sizes(lengths: dict[str, float], counts: dict[str, int]) -> None:

@@ -1,3 +1,4 @@
+import copy
 import gc
 import inspect
 import json
@@ -139,6 +140,16 @@ def test_a_shared_light_goes_back_to_its_other_widget_and_copies_alone():
     large.remove(small.light)
     assert small.light.fit.width == width
     assert pickle.loads(pickle.dumps(small.light)).position == small.light.position
+
+
+@pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy, lambda mesh: pickle.loads(pickle.dumps(mesh))])
+def test_a_copy_knows_which_normals_go_with_the_vertices(copied):
+    ball = sw.Mesh.sphere()
+    made, chosen = copied(ball), copied(sw.Mesh.sphere(normals=ball.normals[::-1]))
+    assert np.array_equal(made.normals, ball.normals)
+    made.vertices = chosen.vertices = ball.vertices * (1, 3, 1)
+    assert made.normals is None
+    assert np.array_equal(chosen.normals, ball.normals[::-1])
 
 
 def test_arrays_are_private_and_read_only():
