@@ -30,13 +30,12 @@ def triples(name: str, value: ArrayLike) -> Array:
 
 def reached(snapshot: Snapshot, light: Light, points: Array, hits: Hits | None = None) -> Array:
     """Whether the light's centre reaches each point. ``hits`` says which surfaces they lie on."""
-    origins, directions, reach = (
-        rays_from(snapshot, light, hits) if hits else (points, *rays_to(snapshot, light, points))
-    )
+    directions, reach = rays_to(snapshot, light, points)
     inside: Array = in_cone(light, shading_directions(snapshot, light, points)) > 0
     if hits:
         inside &= (np.abs(dot(hits.normals, directions)) > _EDGE_ON) & snapshot.not_holes(hits)
-    return inside & snapshot.unblocked(origins, directions, reach, loose=not hits) if light.cast_shadow else inside
+        points, directions, reach = rays_from(snapshot, light, hits)
+    return inside & snapshot.unblocked(points, directions, reach, loose=not hits) if light.cast_shadow else inside
 
 
 class FaceSamples:

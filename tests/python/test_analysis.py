@@ -276,6 +276,11 @@ def test_a_shade_beside_a_lamp_blocks_it_however_far_away_the_ray_starts():
     assert w.lit_area(floor, samples=100).sum() == 0
 
 
+def test_a_ceiling_gets_nothing_from_the_lamp_that_is_set_in_it():
+    w = sw.ShadowWidget(sw.Mesh.cube(2), lights=[sw.PointLight(position=(0.2, 1, 0.3))], ground=False)
+    assert w.lit_area().sum() == pytest.approx(20, rel=1e-3)
+
+
 def test_a_fault_that_no_setting_mends_is_still_reported():
     narrow = sw.DirectionalLight(position=(-8, 8, 0), perspective=True, field_of_view=5)
     diagnosis = sw.ShadowWidget(sw.Mesh.cube(3), lights=[narrow], width=120, height=90).diagnose()
