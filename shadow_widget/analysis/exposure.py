@@ -32,7 +32,7 @@ def reached(snapshot: Snapshot, light: Light, points: Array, hits: Hits | None =
     """Whether the light's centre reaches each point. ``hits`` says which surfaces they lie on."""
     directions, reach = rays_to(snapshot, light, points)
     inside: Array = in_cone(light, shading_directions(snapshot, light, points)) > 0
-    if hits:
+    if hits:  # Edge on is judged first: from a lifted start, no ray is quite level with its face.
         inside &= (np.abs(dot(hits.normals, directions)) > _EDGE_ON) & snapshot.not_holes(hits)
         points, directions, reach = rays_from(snapshot, light, hits)
     return inside & snapshot.unblocked(points, directions, reach, loose=not hits) if light.cast_shadow else inside

@@ -18,21 +18,24 @@ FACING = 0.1
 _SCOUTS = 16
 
 
+def _ways(snapshot: Snapshot, light: Light, points: Array, offset: Array | float) -> Array:
+    """From each point to the light or, for parallel rays, the one way to it."""
+    if light._beam.perspective:
+        return snapshot.to_gpu(np.add(light.position, offset)) - points
+    return axis(light) + offset
+
+
 def rays_to(snapshot: Snapshot, light: Light, points: Array, offset: Array | float = 0.0) -> tuple[Array, Array | None]:
     """The directions in which shadows are cast, reversed, and how far the light is. Parallel rays have no end."""
-    if not light._beam.perspective:
-        return unit_vectors(axis(light) + offset), None
-    ways = snapshot.to_gpu(np.add(light.position, offset)) - points
-    return unit_vectors(ways), np.sqrt(dot(ways, ways))
+    ways = _ways(snapshot, light, points, offset)
+    return unit_vectors(ways), np.sqrt(dot(ways, ways)) if light._beam.perspective else None
 
 
 def rays_from(
     snapshot: Snapshot, light: Light, hits: Hits, offset: Array | float = 0.0
 ) -> tuple[Array, Array, Array | None]:
     """Origins just off the surfaces, and ``rays_to`` from there, so that the rays end at the light itself."""
-    parallel = not light._beam.perspective
-    towards = axis(light) + offset if parallel else snapshot.to_gpu(np.add(light.position, offset)) - hits.points
-    origins = snapshot.caster.lifted(hits, towards)
+    origins = snapshot.caster.lifted(hits, _ways(snapshot, light, hits.points, offset))
     return origins, *rays_to(snapshot, light, origins, offset)
 
 

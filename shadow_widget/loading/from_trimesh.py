@@ -7,7 +7,7 @@ import trimesh
 from trimesh.visual.color import DEFAULT_COLOR, linear_to_srgb
 from trimesh.visual.material import MultiMaterial, PBRMaterial, empty_material
 
-from ..matrices import Array, dot, transform_points
+from ..matrices import Array, dot, normal_matrix, transform_points
 from ..scene.mesh import Mesh
 from ..scene.traits import Image
 from .errors import LoadError, tell
@@ -49,7 +49,7 @@ def _normals(given: Any, matrix: Array) -> Array | None:
     """None, which has them worked out, unless every one is of use."""
     if given is None or not np.linalg.det(matrix):
         return None
-    turned = given @ np.linalg.inv(matrix[:3, :3])
+    turned = given @ normal_matrix(matrix)[:3, :3].T
     lengths = np.sqrt(dot(turned, turned))[:, None]
     return turned / lengths if 0 < lengths.min() <= lengths.max() < np.inf else None
 

@@ -35,9 +35,10 @@ class _Survey:
     def count(self, kind: str, part: str = " ") -> Array:
         """How often one or two characters occur in each line of a kind. Spaces count its values."""
         if part not in self._counts:
-            places = np.flatnonzero(self._bytes[:-1] == ord(part[0]))
-            places = places[self._bytes[places + len(part) - 1] == ord(part[-1])]
-            self._counts[part] = np.diff(places.searchsorted(self._starts))
+            found = self._bytes[:-1] == ord(part[0])
+            if len(part) == 2:
+                found &= self._bytes[1:] == ord(part[1])
+            self._counts[part] = np.diff(np.flatnonzero(found).searchsorted(self._starts))
         return self._counts[part][self._kinds == ord(kind)]
 
 
