@@ -27,7 +27,9 @@ def read_mixed(header: str, body: bytes, textured: bool) -> Trimesh:
     header = re.sub(r"(?<= )\w+(?= )", lambda word: _TYPES.get(word[0], word[0]), header)
     header = re.sub(r"(list \w+) (short|int16) ", r"\1 uint16 ", header)  # It lacks these too. No index is negative.
     if textured or not (kept := _READABLE.match(header)):
-        raise LoadError("it is truncated, or mixes polygons of several sizes with data for each. Save it as text")
+        raise LoadError(
+            "it is truncated, or mixes polygons of several sizes with data for each. Save it with triangles only"
+        )
     rings = []
     with suppress(ValueError):
         mesh = read(io.BytesIO(f"{kept[1]}{kept[2]}vertex_indices\nend_header\n".encode() + body))
