@@ -74,6 +74,12 @@ def test_textures_are_found_as_windows_would_find_them(tmp_path, library, named)
     assert mesh.color == pytest.approx((1, 0.4, 0))
 
 
+def test_a_material_file_is_found_in_any_letter_case(tmp_path):
+    written(tmp_path, "a.mtl", "newmtl a\nKd 1 0.4 0\n")
+    (mesh,) = sw.load(written(tmp_path, "a.obj", f"mtllib A.MTL\n{V}usemtl a\nf 1 2 3\n"))
+    assert mesh.color == pytest.approx((1, 0.4, 0))
+
+
 def test_a_tiled_texture_in_the_place_of_a_black_colour(tmp_path):
     picture(tmp_path / "wood.png")
     (mesh,) = obj(tmp_path, "newmtl a\nKd 0 0 0\nmap_Kd -s 2 3 1 -o -0.5 0 0 wood.png\n")
@@ -90,11 +96,13 @@ def test_a_face_without_texture_coordinates_spoils_no_other(tmp_path, face):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("gone.png", "missing"), ("a.ktx2", "not an image"), ("../beside.png", "outside")]
+    ("name", "cause"),
+    [("gone.png", "missing"), ("a.ktx2", "not an image"), ("a.png", "not an image"), ("../beside.png", "outside")],
 )
 def test_an_unusable_texture_is_said_and_drawn_without(tmp_path, name, cause):
     picture(tmp_path / "beside.png")
-    written(tmp_path, "mesh/a.ktx2", "not a picture")
+    for broken in ("a.ktx2", "a.png"):
+        written(tmp_path, f"mesh/{broken}", "not a picture")
     with pytest.warns(UserWarning, match=f"without {name}, which is {cause}"):
         assert obj(tmp_path / "mesh", f"newmtl a\nmap_Kd {name}\n")[0].texture is None
 
