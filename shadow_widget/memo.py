@@ -1,6 +1,7 @@
-"""A cache of one value."""
+"""Caches that go by identity."""
 
 import operator
+import weakref
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -30,3 +31,16 @@ class Memo(Generic[T]):
         if held is None or not _same(held[0], inputs):
             held = self._held = (inputs, build())
         return held[1]
+
+
+class Remembered(Generic[T]):
+    """A fact about each of some read-only arrays, which cannot be keys, kept for as long as the array lives."""
+
+    def __init__(self) -> None:
+        self._facts: dict[int, T] = {}
+
+    def get(self, array: object, build: Callable[[], T]) -> T:
+        if id(array) not in self._facts:
+            self._facts[id(array)] = build()
+            weakref.finalize(array, self._facts.pop, id(array), None)
+        return self._facts[id(array)]

@@ -24,8 +24,10 @@ export interface Texture {
   format: Constant;
   /** Absent: as large as the picture. */
   size?: Size;
-  /** RGBA pixels, bottom row first. Absent: a pass draws them. */
+  /** RGBA pixels, top row first. Absent: a pass draws them. */
   array?: string;
+  /** The array is a JPEG or PNG of those pixels. */
+  file?: boolean;
   renderbuffer?: boolean;
   min?: Constant;
   mag?: Constant;

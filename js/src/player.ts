@@ -2,6 +2,7 @@ import type { AnyModel } from "@anywidget/types";
 import { cameraUniforms } from "./camera";
 import { Clock } from "./clock";
 import type { Frame, Size, Uniforms } from "./frame";
+import { DecodeError, decodeFiles } from "./gpu/bitmaps";
 import { type Gpu, STILL, sharedGpu } from "./gpu/context";
 import { Executor } from "./gpu/executor";
 import type { Shot } from "./gpu/graph";
@@ -135,7 +136,7 @@ export class Player {
     const [shot, view] = [this.shot(request.size ?? this.link.frame.picture.size, request.uniforms), this.link.view];
     const { settled, texture: quick } = shot.frame.views[view];
     const texture = request.texture ?? settled ?? quick;
-    this.job(true, async (executor, gpu) => {
+    const work = async (executor: Executor, gpu: Gpu) => {
       const target = (await paced(gpu, executor.draw(shot, texture), false)) as Target;
       const pixels = executor.read(target, shot.frame.textures[texture].format !== "RGBA8");
       if (gpu.gl.isContextLost()) throw new Error("The browser lost its WebGL context.");
@@ -145,25 +146,33 @@ export class Player {
       }
       executor.freeScratch();
       return pixels;
-    }).then(
+    };
+    this.job(true, work, () => shot.frame).then(
       (pixels) => reply(this.link, request, pixels),
       (error: Error) => this.link.send({ type: "failed", id, reason: error.message }),
     );
   }
 
   /** Runs GPU work in its turn. Whatever goes wrong is shown, and the last picture stays. */
-  private async job<T>(urgent: boolean, work: (executor: Executor, gpu: Gpu) => Promise<T>): Promise<T> {
+  private async job<T>(
+    urgent: boolean,
+    work: (executor: Executor, gpu: Gpu) => Promise<T>,
+    frame = () => this.link.frame,
+  ): Promise<T> {
     clearTimeout(this.timer);
     this.keepsake.schedule(true);
     let failure: Error | undefined;
     try {
       const gpu = sharedGpu(this.size());
-      return await gpu.run(() => {
+      return await gpu.run(async () => {
+        // In a loop, because another frame may arrive meanwhile.
+        for (let decoding = decodeFiles(frame()); decoding; decoding = decodeFiles(frame())) await decoding;
         if (gpu.gl.isContextLost()) throw new Error("The browser lost its WebGL context. Waiting for it to come back.");
         return work(this.ready(gpu), gpu);
       }, urgent);
     } catch (error) {
       failure = error as Error;
+      if (error instanceof DecodeError) this.link.send({ type: "undecoded" });
       throw error;
     } finally {
       this.report(failure ?? this.executor?.programs.error);

@@ -1,14 +1,17 @@
 """The meshes' part of a frame: buffers, textures, and one draw each."""
 
-from weakref import WeakKeyDictionary
+from dataclasses import dataclass
+from itertools import count
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
 from ..fitting.stage import Body, Stage
 from ..matrices import Array, Vector, transform_points
 from ..memo import Memo
+from ..scene.image_files import file_of
 from ..scene.mesh import Mesh
-from ..scene.paint import CLAY, Paint
+from ..scene.paint import CLAY
 from ..scene.traits import ColorValue, rgb
 from . import constants
 from .parts import Entry, Part, columns, floats
@@ -50,12 +53,23 @@ def vertex_data(mesh: Mesh, always_normals: bool = False) -> tuple[Array, dict[s
     return faces, attributes
 
 
+@dataclass(eq=False)
+class _Buffers:
+    """One geometry, which meshes with the same arrays share."""
+
+    #: Held so that nothing else can take their ids.
+    arrays: tuple[object, ...]
+    part: Part
+    name: str
+
+
 class _Upload:
     """What one mesh last sent."""
 
-    def __init__(self) -> None:
-        self.geometry: Memo[tuple[Part, str]] = Memo()
-        self.texture: Memo[tuple[Part, str]] = Memo()
+    def __init__(self, name: str) -> None:
+        #: Of its draw. Unlike its number, this stays when the meshes before it go.
+        self.name = name
+        self.buffers: _Buffers | None = None
         self.key: object = None
         self.draw: Entry = {}
         self.tint: Vector = CLAY
@@ -66,36 +80,51 @@ class _Upload:
 class MeshParts:
     """Describes the meshes, redoing only those that have changed."""
 
-    def __init__(self, textbook: bool = False, always_normals: bool = False) -> None:
+    def __init__(self, textbook: bool = False, always_normals: bool = False, image_files: bool = True) -> None:
         #: Cull every back face, as the articles do, and not only those that are known to be hidden.
         self._textbook = textbook
         self._always_normals = always_normals
+        self._image_files = image_files
         self._uploads: WeakKeyDictionary[Mesh, _Upload] = WeakKeyDictionary()
+        self._buffers: WeakValueDictionary[tuple[int, ...], _Buffers] = WeakValueDictionary()
+        self._names = map(str, count(1))
         self._whole: Memo[Part] = Memo()
+        self._hidden: Memo[Part] = Memo()
 
     def describe(self, meshes: tuple[Mesh, ...], stage: Stage, ground_color: ColorValue) -> Part:
         inputs = (meshes, stage, ground_color, sum([body.shape.studied for body in stage.props]))
         return self._whole.get(inputs, lambda: self._describe(meshes, stage, rgb(ground_color)))
+
+    def hidden(self, meshes: tuple[Mesh, ...], visible: tuple[Mesh, ...]) -> Part:
+        """The buffers and textures that were sent for meshes that are now hidden, to spare sending them again."""
+
+        def gather() -> Part:
+            return Part(
+                *[self._uploads[mesh].part for mesh in set(meshes).difference(visible) if mesh in self._uploads]
+            )
+
+        return self._hidden.get((meshes, visible), gather)
 
     def _describe(self, meshes: tuple[Mesh, ...], stage: Stage, ground_color: Vector) -> Part:
         part, tints = Part(), [(0.0, 0.0, 0.0)]
         lists: dict[str, list[str]] = {name: [] for name in ("plain", "painted", "cutout", "casters", "cutout casters")}
         space, shared = stage.gpu_from_world.tobytes(), set()
         for number, (mesh, body) in enumerate(zip(meshes, stage.props, strict=True), 1):
-            upload = self._uploads.get(mesh) or self._uploads.setdefault(mesh, _Upload())
-            key = (mesh._revision, body, number, space, stage.is_slab(body), body.shape.studied)
+            upload = self._uploads.get(mesh) or self._uploads.setdefault(mesh, _Upload(next(self._names)))
+            key = (mesh._revision, body, space, stage.is_slab(body), body.shape.studied)
             if upload.key != key:
                 upload.key = key
                 self._update(upload, mesh, body, stage, number)
+            elif (uniforms := upload.draw["uniforms"])["u_id"] != number:
+                upload.draw = upload.draw | {"uniforms": uniforms | {"u_id": number}}
             if (needs := (upload.draw["geometry"], upload.draw["uniforms"].get("u_texture"))) not in shared:
                 shared.add(needs)
                 part.add(upload.part)
-            name = str(number)
-            part["draws"][name] = upload.draw
+            part["draws"][upload.name] = upload.draw
             tints.append(upload.tint)
-            lists[upload.kind].append(name)
+            lists[upload.kind].append(upload.name)
             if body.casts:
-                lists["cutout casters" if upload.kind == "cutout" else "casters"].append(name)
+                lists["cutout casters" if upload.kind == "cutout" else "casters"].append(upload.name)
         if sheet := stage.backdrop:
             geometry = part.geometry(sheet.shape.faces, {"a_position": sheet.shape.positions, "a_normal": _NO_NORMALS})
             part["draws"]["backdrop"] = _draw(sheet, stage, geometry, len(tints)) | {"cull": "BACK"}
@@ -109,33 +138,31 @@ class MeshParts:
         return part
 
     def _update(self, upload: _Upload, mesh: Mesh, body: Body, stage: Stage, number: int) -> None:
-        shape, paint = body.shape, mesh._painted
-        inputs = (shape, shape.studied, mesh.normals, paint.uv, paint.colors)
-        buffers, geometry = upload.geometry.get(inputs, lambda: self._geometry(mesh))
-        upload.part = Part(buffers)
-        upload.draw = _draw(body, stage, geometry, number)
+        paint = mesh._painted
+        upload.buffers = self._buffers_of(mesh)
+        upload.part = Part(upload.buffers.part)
+        upload.draw = _draw(body, stage, upload.buffers.name, number)
         upload.tint = tint(mesh)
         upload.kind = "cutout" if paint.cutoff else "plain" if paint.plain else "painted"
         if not paint.plain:
-            image, name = upload.texture.get((paint.texture, mesh.texture_filter), lambda: _texture(mesh, paint))
-            upload.part.add(image)
+            pixels = _WHITE if paint.texture is None else paint.texture
+            file = file_of(pixels) if self._image_files else None
+            name = upload.part.image(pixels, file, **_SAMPLING[mesh.texture_filter])
             upload.draw["uniforms"].update(u_texture=name, u_cutoff=paint.cutoff)
         if winding := mesh._handedness if self._textbook else mesh._winding:
             upload.draw["cull"] = "BACK" if winding > 0 else "FRONT"
         if not self._textbook:
             upload.draw["box"] = list(map(floats, transform_points(stage.gpu_from_world, body.box)))
 
-    def _geometry(self, mesh: Mesh) -> tuple[Part, str]:
-        part = Part()
-        faces, attributes = vertex_data(mesh, self._always_normals)
-        if attributes["a_normal"] is None:
-            attributes["a_normal"] = _NO_NORMALS
-        return part, part.geometry(faces, attributes)
-
-
-def _texture(mesh: Mesh, paint: Paint) -> tuple[Part, str]:
-    part = Part()
-    return part, part.image(_WHITE if paint.texture is None else paint.texture, **_SAMPLING[mesh.texture_filter])
+    def _buffers_of(self, mesh: Mesh) -> _Buffers:
+        shape, paint = mesh._placed.shape, mesh._painted
+        arrays = (shape, shape.studied, mesh.normals, paint.uv, paint.colors, paint.per_face)
+        if not (buffers := self._buffers.get(key := tuple(map(id, arrays)))):
+            faces, attributes = vertex_data(mesh, self._always_normals)
+            if attributes["a_normal"] is None:
+                attributes["a_normal"] = _NO_NORMALS
+            buffers = self._buffers[key] = _Buffers(arrays, part := Part(), part.geometry(faces, attributes))
+        return buffers
 
 
 def _draw(body: Body, stage: Stage, geometry: str, number: int) -> Entry:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import weakref
 import zlib
 from collections import defaultdict
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..matrices import Array
+from ..memo import Remembered
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -27,21 +27,13 @@ _SECTIONS = (
 #: A step that stands for the next of the jumps.
 _JUMP = -(2**15)
 _SAMPLE = 2**15
-_names: dict[int, str] = {}
+_names: Remembered[str] = Remembered()
 
 
 def _digest(data: bytes | memoryview) -> str:
     from hashlib import sha1  # A kernel has it already. Elsewhere, it would be an eighth of our import.
 
     return sha1(data, usedforsecurity=False).hexdigest()[:16]
-
-
-def _content_name(array: Array) -> str:
-    """Equal bytes get one name, so they travel once. The array must not change afterwards."""
-    if id(array) not in _names:
-        _names[id(array)] = _digest(array.data)
-        weakref.finalize(array, _names.pop, id(array), None)
-    return _names[id(array)]
 
 
 class Part(defaultdict[str, Entry]):
@@ -60,8 +52,9 @@ class Part(defaultdict[str, Entry]):
         return {"locations": LOCATIONS, **{section: self[section] for section in _SECTIONS}}
 
     def array(self, array: Array) -> str:
+        """Equal bytes get one name, so they travel once. The array must not change afterwards."""
         array = np.ascontiguousarray(array)
-        name = _content_name(array)
+        name = _names.get(array, lambda: _digest(array.data))
         self["arrays"][name] = array.data.cast("B")
         return name
 
@@ -104,13 +97,15 @@ class Part(defaultdict[str, Entry]):
             return {"indices": self.array(deflated), "jumps": jumps, "deflated": True}
         return {"indices": self.array(short), "jumps": jumps}
 
-    def image(self, pixels: Array, **sampling: str) -> str:
-        """A texture from RGBA bytes or floats, top row first."""
-        array = self.array(pixels[::-1])
+    def image(self, pixels: Array, file: Array | None = None, **sampling: str) -> str:
+        """A texture from RGBA bytes or floats, top row first. A JPEG or PNG ``file`` of them is sent instead."""
+        array = self.array(pixels if file is None else file)
         height, width = pixels.shape[:2]
         name = " ".join([array, str(width), *sampling.values()])
         kind = "RGBA8" if pixels.dtype == np.uint8 else "RGBA32F"
         self["textures"][name] = {"format": kind, "size": [width, height], "array": array, **sampling}
+        if file is not None:
+            self["textures"][name]["file"] = True
         return name
 
 

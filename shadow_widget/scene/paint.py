@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..matrices import Array, Vector
+from ..memo import Remembered
 
 CLAY: Vector = (0.86, 0.74, 0.62)
 _NO_VALUE = "#999999"
@@ -14,6 +15,9 @@ INPUTS = (
     *("vertex_colors", "face_colors", "vertex_values", "face_values"),
     *("colormap", "value_min", "value_max", "texture", "uv", "alpha_cutoff"),
 )
+
+# Many meshes may share one large texture.
+_least_alphas: Remembered[float] = Remembered()
 
 
 class Paint(NamedTuple):
@@ -58,5 +62,9 @@ def mix(
         scale = [to_hex(color) for color in mapping(np.linspace(0, 1, 12))], low, high
         if texture is not None:  # Its colours would falsify the values', but its holes stay.
             texture = texture | np.array([255, 255, 255, 0], np.uint8)
-    least_alpha = np.prod([array[..., 3].min() / 255 for array in (colors, texture) if array is not None])
+    least_alpha = _least_alpha(colors) * _least_alpha(texture)
     return Paint(colors, per_face, texture, None if texture is None else uv, cutoff * bool(least_alpha < cutoff), scale)
+
+
+def _least_alpha(rgba: Array | None) -> float:
+    return 1.0 if rgba is None else _least_alphas.get(rgba, lambda: float(rgba[..., 3].min() / 255))

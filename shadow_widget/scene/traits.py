@@ -13,6 +13,7 @@ from traitlets import HasTraits, TraitError, TraitType
 
 from .. import limits
 from ..matrices import Array, Vector
+from .image_files import bare_file, remember
 
 T = TypeVar("T")
 
@@ -235,7 +236,9 @@ class Image(_Array):
                 raise Found(f"but {value} cannot be read: {error}") from None
         if hasattr(value, "getbands"):
             self._check_size(value.size)
-            value = np.asarray(value) / 65535 if value.mode.startswith("I;16") else value.convert("RGBA")
+            file = bare_file(value)
+            pixels = np.asarray(value) / 65535 if value.mode.startswith("I;16") else np.asarray(value.convert("RGBA"))
+            return remember(self.convert(pixels), file)
         array = _numbers(value)
         self._check_size(array.shape[:2])
         if array.ndim == 2:

@@ -80,12 +80,14 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
 
     # The frame. Lessons override the pieces.
 
-    def _describe(self) -> Message:
+    def _describe(self, with_hidden: bool = True) -> Message:
         meshes = self._visible
         stage = self._stage_for(meshes)
         passes = self._passes(stage)
         frame = Part(describe_setting(self, stage), self._mesh_parts.describe(meshes, stage, self.ground_color), passes)
         frame.add(describe_lines(self._lines(stage), stage), self._overlays(meshes, stage))
+        if with_hidden:
+            frame.add(self._mesh_parts.hidden(self.meshes, meshes))
         frame["sources"] = self._sources_of(passes)
         frame["edits"] = self._shaders._edits
         frame["uniforms"]["user"] = self._uniforms._describe()
@@ -136,6 +138,9 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
                     return
         elif message["type"] == "report":
             self._take_report(message)
+        elif message["type"] == "undecoded":  # Pillow reads some rare or damaged files that browsers refuse.
+            self._mesh_parts = MeshParts(**self._mesh_options, image_files=False)
+            self._changed()
         elif message["type"] == "shown" and self._unstudied():
             if threads.AVAILABLE:
                 threads.start(self._study)

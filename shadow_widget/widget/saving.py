@@ -41,7 +41,8 @@ class Saving(Probing):
 
         target = _target(path)
         self._study()
-        target.write_text(page({**self._describe(), "version": 0}, target.stem if title is None else title), "utf-8")
+        frame = {**self._describe(with_hidden=False), "version": 0}
+        target.write_text(page(frame, target.stem if title is None else title), "utf-8")
 
     async def save_png(
         self,

@@ -84,6 +84,29 @@ def test_moving_one_of_2000_meshes_sends_under_2_kb(bridge):
     assert red > 100 > green
 
 
+def test_a_mesh_that_is_shown_again_is_not_sent_again_nor_saved_while_hidden(bridge, tmp_path):
+    ball = sw.Mesh.sphere(around=200, down=100, texture=np.random.default_rng(0).random((300, 300, 3)))
+    cubes = [sw.Mesh.cube(0.1, position=(2, n / 10, 0)) for n in range(100)]
+    small = {"refine": False, "width": 160, "height": 120}
+    w = sw.ShadowWidget([ball, *cubes], **small)
+    before = bridge.read(w)
+    ball.visible = False
+    twin = sw.ShadowWidget(cubes, lights=w.lights, camera=w.camera, **small)
+    assert np.array_equal(bridge.read(w), bridge.read(twin))
+    for widget in (w, twin):
+        widget.save_html(tmp_path / widget.model_id)
+    assert (tmp_path / w.model_id).stat().st_size < (tmp_path / twin.model_id).stat().st_size + 1000
+    bridge.sent.clear()
+    ball.visible = True
+    assert np.array_equal(bridge.read(w), before)
+    patches = [message["content"].get("patch", {}) for _, message, _ in bridge.sent]
+    assert not any("geometries" in patch for patch in patches)
+    assert sum(size for _, _, size in bridge.sent) < 50_000
+    ball.visible = False
+    w.remove(ball)
+    assert sum(array.nbytes for array in w._frame["arrays"].values()) < 10_000
+
+
 def test_indices_arrive_whole_however_they_travel(bridge):
     ball, random = sw.Mesh.sphere(around=360, down=210), np.random.default_rng(0)
     nearby = np.argsort(np.arange(len(ball.vertices)) // 500 + random.random(len(ball.vertices)))

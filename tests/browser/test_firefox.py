@@ -11,6 +11,7 @@ import pytest
 
 import shadow_widget as sw
 from tests.browser.test_culling import SMALL, check_against_drawing_everything, dust
+from tests.browser.test_image_files import FILES, check_against_its_pixels
 from tests.support.bridge import Bridge
 from tests.support.pixels import black
 from tests.support.scenes import SCENES
@@ -42,6 +43,8 @@ def test_firefox_draws_the_same_shadows(tmp_path):
             specks = sw.ShadowWidget(dust(np.random.default_rng(0), 20_000), ground=False, **SMALL)
             specks.light.map_size = 100
             check_against_drawing_everything(bridge, specks)
+            for name in FILES:
+                check_against_its_pixels(bridge, name)
         finally:
             os.killpg(firefox.pid, signal.SIGTERM)
             firefox.wait()

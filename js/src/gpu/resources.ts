@@ -8,6 +8,7 @@ import {
   type Size,
   type Texture,
 } from "../frame";
+import { bitmaps } from "./bitmaps";
 import { constant, type Gpu } from "./context";
 import { indicesOf } from "./indices";
 import { Sieve } from "./sieve";
@@ -186,8 +187,11 @@ export class Resources {
     if (array) {
       const data = frame.arrays[array];
       const [type, pixels] =
-        format === "RGBA32F" ? [gl.FLOAT, new Float32Array(aligned(data))] : [gl.UNSIGNED_BYTE, bytesOf(data)];
-      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl.RGBA, type, pixels);
+        format === "RGBA32F"
+          ? [gl.FLOAT, new Float32Array(aligned(data))]
+          : [gl.UNSIGNED_BYTE, bitmaps.get(data) ?? bytesOf(data)];
+      gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, !texture.file); // A bitmap is flipped as it is decoded.
+      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl.RGBA, type, pixels as ArrayBufferView);
       if (levels > 1) gl.generateMipmap(gl.TEXTURE_2D);
     }
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, constant(gl, min));
