@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ..scene.lights import DirectionalLight, Light
 from .errors import CAUSES, Errors
 from .shadow_test import ShadowTest
@@ -16,6 +18,8 @@ _NOTICEABLE = 3e-4
 #: or at this many times as many as the automatic settings leave.
 _COARSE, _TIMES_USUAL = 5e-3, 3
 _LARGEST_TEXTURE = 8192
+#: A cure is tried on a sample of the picture that holds about this many wrong pixels.
+_ENOUGH = 1000
 
 EXPLANATIONS = {
     "acne": "Surfaces shadow themselves, because the bias is too small to cover the step from one texel to the next.",
@@ -100,8 +104,11 @@ def _code(text: str) -> str:
 def diagnose(errors: Errors) -> Diagnosis:
     light = errors.light
 
-    def wrong_with(changes: dict[str, Any]) -> float:
-        return errors.share(errors.wrong_under(ShadowTest(errors.snapshot, light._copy(**changes))))
+    def wrong_with(changes: dict[str, Any], part: float = 1) -> float:
+        """The share that would be wrong, as a ``part`` of the pixels shows it."""
+        rows = np.flatnonzero(np.random.default_rng(0).random(len(errors.rows)) < part)
+        wrong = errors.wrong_under(ShadowTest(errors.snapshot, light._copy(**changes)), rows)
+        return float(wrong.sum() / max(len(rows), 1))
 
     # A bias counts in the frustum's depth range, so it cannot be kept when that changes.
     automatic = {
@@ -117,7 +124,7 @@ def diagnose(errors: Errors) -> Diagnosis:
             if share < _COARSE and share < _TIMES_USUAL * wrong_with({**automatic, "map_size": 1024}):
                 continue
             for changes in _finer(light, automatic):
-                if wrong_with(changes) < 0.15 * share:
+                if wrong_with(changes, _ENOUGH / pixels.sum()) < 0.15 * share:
                     break
         if changes or share >= _COARSE:
             findings.append(Finding(cause, share, changes))

@@ -30,8 +30,8 @@ class Errors:
         self.test = ShadowTest(snapshot, light)
         self.wrong = self.wrong_under(self.test)
 
-    def wrong_under(self, test: ShadowTest) -> Array:
-        return (test.visibility(self.surfaces) >= 0.5) != self.truth
+    def wrong_under(self, test: ShadowTest, rows: Array | slice = slice(None)) -> Array:
+        return (test.visibility(self.surfaces[rows]) >= 0.5) != self.truth[rows]
 
     def share(self, pixels: Array) -> float:
         """Of the judged pixels."""
