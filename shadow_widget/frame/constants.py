@@ -10,6 +10,9 @@ UNSHADOWED, SHADOWED, SLAB = 0, 1, 2
 #: Mesh colours are kept in a texture whose rows are this long.
 TINTS_ACROSS = 1024
 
+#: Where a pixel's ray meets a normal at a smaller cosine than this, centred.glsl would slide the point too far.
+GRAZING = 0.05
+
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 #: The built-in shading. With the default ambient light, a surface that faces the light shows its own colour.

@@ -31,6 +31,8 @@ SLIPS = [
     ("look_up", "[::-1]", "", "first row"),
     ("compare", "stored > depth", "stored < depth", "1 in shadow"),
     ("biased_test", "+ bias", "- bias", "wrong sign"),
+    ("biased_test", "+ bias", "+ 2 * bias", "was measured"),
+    ("biased_test", "+ bias", "+ bias / 2", "was measured"),
     ("plane_bias", "- room", "+ room", "wrong sign"),
     ("plane_bias", "dot(slope, offset)", "slope.y * offset.y", "of the pixels"),
     ("spot_cone", "0.0, 1.0", "-9.0, 9.0", "Clamp"),

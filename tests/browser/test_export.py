@@ -76,6 +76,15 @@ def test_animation(bridge, tmp_path, name):
         assert differing(frame, bridge.read(w), 6).mean() < 0.002
 
 
+def test_each_frame_of_an_animation_is_laid_out_for_the_file_s_shape(bridge, tmp_path):
+    w, path, views = cube_scene(background="white", width=160, height=80), tmp_path / "a.png", ["shaded", "light"]
+    bridge.run(w.save_animation(path, "view", views, width=80, height=160))
+    assert (w.width, w.height) == (160, 80)
+    w.width, w.height = 80, 160
+    for frame, w.view in zip(ImageSequence.Iterator(Image.open(path)), views, strict=True):
+        assert not differing(np.array(frame.convert("RGB")), bridge.read(w)).any()
+
+
 def test_a_gif_keeps_its_pace_and_leaves_the_mesh_as_it_was(bridge, tmp_path):
     mesh, path = sw.Mesh.plane(face_values=[1, 2]), tmp_path / "a.gif"
     w = sw.ShadowWidget(mesh, refine=False, width=40, height=30)

@@ -80,9 +80,10 @@ def test_a_material_file_is_found_in_any_letter_case(tmp_path):
     assert mesh.color == pytest.approx((1, 0.4, 0))
 
 
-def test_a_tiled_texture_in_the_place_of_a_black_colour(tmp_path):
+@pytest.mark.parametrize("line", ["-s 2 3 1 -o -0.5 0 0 wood.png", "-s 2 3 1 wood.png -o -0.5 0 0 -clamp off"])
+def test_a_tiled_texture_in_the_place_of_a_black_colour(tmp_path, line):
     picture(tmp_path / "wood.png")
-    (mesh,) = obj(tmp_path, "newmtl a\nKd 0 0 0\nmap_Kd -s 2 3 1 -o -0.5 0 0 wood.png\n")
+    (mesh,) = obj(tmp_path, f"newmtl a\nKd 0 0 0\nmap_Kd {line}\n")
     assert mesh.color is None
     assert mesh.uv == pytest.approx(mesh.vertices[:, :2] * (2, 3) - (0.5, 0))
 

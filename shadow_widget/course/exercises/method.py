@@ -171,7 +171,9 @@ async def look_up(bench: Bench) -> Trial:
     }
 )
 async def biased_test(bench: Bench) -> Trial:
-    shown, points = await seen(w := bench.lesson("bias"))
+    w = bench.lesson("bias")
+    w.light.bias = -0.05  # So large that any other amount moves the shadows.
+    shown, points = await seen(w)
     projected, shadow_map = transform_points(w.light.texture_matrix, points), await w.read("shadow_map")
     inside = ((projected > 0) & (projected < 1)).all(1)
     stored = shadow_map[::-1][_texels(shadow_map, projected[inside, :2])]

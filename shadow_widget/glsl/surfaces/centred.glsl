@@ -12,7 +12,7 @@ Surface centred(Surface surface, vec2 pixel) {
   vec3 ray = normalize(vec3(ndc / vec2(u_projection[0][0], u_projection[1][1]), -1) * mat3(u_view));
   vec3 seen = surface.position - u_eye, gap = dot(seen, ray) * ray - seen;
   float facing = dot(ray, surface.face_normal);
-  if (abs(facing) >= 0.05) surface.position += gap - ray * dot(gap, surface.face_normal) / facing;
+  if (abs(facing) >= GRAZING) surface.position += gap - ray * dot(gap, surface.face_normal) / facing;
 #endif
   return surface;
 }

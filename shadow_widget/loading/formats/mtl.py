@@ -12,6 +12,7 @@ _COMMENT = re.compile(r"#(?<!\S#).*")
 _NAMED = re.compile(r"\n(o|usemtl|mtllib|(?i:newmtl|map_kd)) (.*?)(?: # .*)?(?=\n)")
 _NUMBERS = re.compile(r"[-+.\deE ]+")
 _OPTION = re.compile(r"-(\w+)((?: (?:[-+.\deE]+|on|off|[rgbmlz]|(?<=colorspace )\w+)(?= ))+) ")
+_OPTIONS_LAST = re.compile(r"(.+?\.\w+) (-[a-z].*)")
 
 
 def statements(data: bytes) -> str:
@@ -52,8 +53,10 @@ def _libraries(obj: str) -> list[str]:
 
 
 def _split_options(text: str) -> tuple[str, dict[str, str]]:
-    """From "-s 2 2 1 wood.png" to the file's name and its options."""
+    """From "-s 2 2 1 wood.png" to the file's name and its options. Some programs write those last."""
     options = {}
     while option := _OPTION.match(text):
         options[option[1]], text = option[2], text[option.end() :]
+    if (last := _OPTIONS_LAST.match(f"{text} ")) and not _OPTION.sub("", last[2]):
+        return last[1], options | dict(_OPTION.findall(last[2]))
     return text, options
