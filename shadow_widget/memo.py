@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
-def _same(old: tuple[object, ...], new: tuple[object, ...]) -> bool:
+def same(old: tuple[object, ...], new: tuple[object, ...]) -> bool:
     if len(old) != len(new):
         return False
     return all(map(operator.is_, old, new)) or all(
@@ -28,7 +28,7 @@ class Memo(Generic[T]):
 
     def get(self, inputs: tuple[object, ...], build: Callable[[], T]) -> T:
         held = self._held
-        if held is None or not _same(held[0], inputs):
+        if held is None or not same(held[0], inputs):
             held = self._held = (inputs, build())
         return held[1]
 

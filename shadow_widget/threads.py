@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 #: JupyterLite's Python runs in the browser, and has none.
 AVAILABLE = sys.platform != "emscripten"
+#: Held while a frame is described and sent. A block of changes takes it to open, so that no frame sees half of one.
+DESCRIBING = threading.RLock()
 
 
 def start(function: Callable[[], None], delay: float = 0) -> threading.Thread:

@@ -95,6 +95,8 @@ export interface Legend {
   /** A colour scale, with its end values or the name of a one-pixel texture that holds them. */
   scale?: { colors: string[]; range: number[] | string };
   keys?: { color: string; label: string }[];
+  /** Others that are shown beneath it. */
+  more?: Legend[];
 }
 
 export interface View {

@@ -196,10 +196,7 @@ export class Player {
     const passes = this.executor?.reports ?? {};
     const faults = Object.entries(passes)
       .filter(([name, { error }]) => error !== "NO_ERROR" && !this.link.frame.passes[name]?.report)
-      .map(
-        ([name, { error }]) =>
-          `WebGL gave ${error} in the pass "${name}". Check your outputs and your uniforms' sizes.`,
-      );
+      .map(([name, { error }]) => `WebGL gave ${error} in the pass "${name}". Check your outputs.`);
     for (const screen of this.screens) screen.complain(problem?.message ?? faults[0] ?? "");
     const report = { type: "report", passes, shader: problem instanceof ShaderError ? problem.detail : null };
     const text = JSON.stringify(report);

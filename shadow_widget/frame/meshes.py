@@ -90,9 +90,12 @@ class MeshParts:
         self._names = map(str, count(1))
         self._whole: Memo[Part] = Memo()
         self._hidden: Memo[Part] = Memo()
+        #: How many meshes were last described without their normals.
+        self.unstudied = 0
 
     def describe(self, meshes: tuple[Mesh, ...], stage: Stage, ground_color: ColorValue) -> Part:
-        inputs = (meshes, stage, ground_color, sum([body.shape.studied for body in stage.props]))
+        self.unstudied = sum([not body.shape.studied for body in stage.props])
+        inputs = (meshes, stage, ground_color, self.unstudied)
         return self._whole.get(inputs, lambda: self._describe(meshes, stage, rgb(ground_color)))
 
     def hidden(self, meshes: tuple[Mesh, ...], visible: tuple[Mesh, ...]) -> Part:

@@ -28,18 +28,23 @@ def shadow_plan(layout: Layout) -> ShadowPlan:
     plan.screen("read points", "points.frag", "RGBA32F", defines={"CENTRED": layout.centred}, bind=surfaces)
     for light in layout.lights:
         _add_readable(plan, light)
+    if layout.split:
+        _add_probe(plan, layout.split)
     if layout.lights:
         _add_views(plan, layout.lights[layout.chosen])
     return plan
 
 
 def _add_readable(plan: ShadowPlan, light: LightLayout) -> None:
-    quick = plan.visibility(light, Route())
     plan.copy_pass(f"read {light.name} visibility", plan.settled_visibility(light), "R32F")
     plan.copy_pass(f"read {light.name} shadow_map", plan.shadow_map(light, Route()), "R32F", light.texture_size)
     rows = 2 + len(light.drawn)
     plan.screen(f"read {light.name} matrices", "matrices.frag", "RGBA32F", (4, rows), **plan.lookup(light, Route()))
-    probe = plan.inspect(light, Route(), u_source=quick)
+    _add_probe(plan, light)
+
+
+def _add_probe(plan: ShadowPlan, light: LightLayout) -> None:
+    probe = plan.inspect(light, Route(), u_source=plan.visibility(light, Route()))
     plan.screen(f"read {light.name} probe", "probe.frag", "RGBA32F", (3, 1), **probe)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-from traitlets import Bool, Enum, observe, validate
+from traitlets import Enum, observe, validate
 
 from ..fitting.stage import Stage
 from ..frame.describe import background
@@ -18,7 +18,8 @@ from ..matrices import normal_matrix, transform_points, unit_vectors
 from ..scene.camera import Camera
 from ..scene.lights import DirectionalLight
 from ..scene.mesh import Mesh
-from ..scene.traits import Triple, refusal
+from ..scene.settings import Settings
+from ..scene.traits import Switch, Triple, refusal
 from .base import UnshadowedLesson
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ class PerVertexLesson(UnshadowedLesson):
     shape = Enum(["cube", "sphere", "stretched"], "cube", help="Which mesh is shown. Changing it replaces the mesh.")
     shading = Enum(["per_vertex", "per_fragment"], "per_vertex", help="Which shader works out the light.")
     normal_transform = Enum(["inverse_transpose", "model"], "inverse_transpose", help="'model' is the wrong one.")
-    show_normals = Bool(False, help="Draw each vertex's normal, as the shader sees it.")
+    show_normals = Switch(False, help="Draw each vertex's normal, as the shader sees it.")
     light_direction = Triple((0, 2, 5), "From the scene towards the light: light.position - light.target.")
 
     _mesh_options: ClassVar[dict[str, bool]] = {"always_normals": True}
@@ -91,10 +92,10 @@ class PerVertexLesson(UnshadowedLesson):
         if self.lights and (direction := self._to_light()).any():  # A point light may stand at the origin.
             self.light_direction = direction
 
-    def _member_changed(self, change: Any) -> None:
-        if self.lights and change.owner is self.light and change.name in ("position", "target"):
+    def _member_changed(self, member: Settings) -> None:
+        if self.lights and member is self.light and not member._holds:
             self._follow_light()
-        super()._member_changed(change)
+        super()._member_changed(member)
 
     def _passes(self, stage: Stage) -> Part:
         switches = (self.shading == "per_vertex", self.normal_transform == "model")

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from traitlets import Bool, Enum, Unicode, validate
+from traitlets import Enum, Unicode, validate
 
 from ..fitting.stage import Stage
 from ..frame import constants
@@ -13,7 +13,7 @@ from ..frame.plan import Plan
 from ..link.connection import Message
 from ..scene.camera import Camera
 from ..scene.mesh import Mesh
-from ..scene.traits import Number, refusal
+from ..scene.traits import Number, Switch, refusal
 from .base import UnshadowedLesson
 from .torus_notes import explain
 
@@ -32,24 +32,24 @@ _SHADER = ("fragment_output", "float_input", "precision_line")
 class TorusLesson(UnshadowedLesson):
     """Each variant makes the real GL calls. ``framebuffer_status`` and ``gl_error`` are what the browser said."""
 
-    playing = Bool(False, help="Whether the torus turns.")
+    playing = Switch(False, help="Whether the torus turns.")
     frame = Number(30, "The torus turns 1.5 degrees a frame. While it plays, this is where it started.", whole=True)
     projection = Enum(["matrix", "by_hand"], "matrix", help="How the vertex shader gets to clip space.")
 
     depth_attachment = Enum(["texture", "renderbuffer", "none"], "texture", help="What holds the depths.")
     depth_bits = Enum([16, 24, 32], 32, help="The depth format. 32 is a float.")
     stencil = Enum(["none", "packed", "separate"], "none", help="A stencil in the depth image, or in its own.")
-    color_attachment = Bool(True, help="Whether a colour texture is attached.")
+    color_attachment = Switch(True, help="Whether a colour texture is attached.")
     draw_buffers = Enum(["color", "none"], "color", help="'none' calls drawBuffers([NONE]).")
     color_mask = Enum(["on", "off_then_restored", "off"], "on", help="'off' is never switched back on.")
 
-    fragment_output = Bool(True, help="Whether the fragment shader writes a colour.")
-    float_input = Bool(True, help="Whether a shader with no output still declares the normal as an input.")
-    precision_line = Bool(True, help="Whether the fragment shader states its float precision.")
+    fragment_output = Switch(True, help="Whether the fragment shader writes a colour.")
+    float_input = Switch(True, help="Whether a shader with no output still declares the normal as an input.")
+    precision_line = Switch(True, help="Whether the fragment shader states its float precision.")
 
     show = Enum(list(_CHANNELS), "color", help="Which texture, or which channel of it, is shown.")
     depth_filter = Enum(["nearest", "linear"], "nearest", help="The depth texture's filter.")
-    flip_y = Bool(True, help="Whether the texture is flipped on its way to the screen.")
+    flip_y = Switch(True, help="Whether the texture is flipped on its way to the screen.")
 
     framebuffer_status = Unicode(None, allow_none=True, read_only=True, help="None until the browser has drawn.")
     gl_error = Unicode(None, allow_none=True, read_only=True, help="None until the browser has drawn.")

@@ -1,8 +1,5 @@
 """The anywidget that carries frames to the browser. It knows nothing of what they show."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +8,7 @@ from anywidget import AnyWidget
 from traitlets import Dict, Unicode, default
 
 from ..matrices import Array
+from ..threads import DESCRIBING
 from .kernels import check_reachable, let_awaiting_cells_end, likely_headless
 from .patch import difference
 from .readback import Request
@@ -36,9 +34,7 @@ class Connection(AnyWidget):
     _frame = Dict().tag(sync=True)
 
     def __init__(self, **settings: Any) -> None:
-        self._sending = threading.RLock()
         self._requests: dict[str, Request] = {}
-        self._holds = 0
         super().__init__(**settings)
         self.on_msg(self._receive)
         let_awaiting_cells_end()
@@ -70,23 +66,23 @@ class Connection(AnyWidget):
             self.layout.close()
         super().close()
 
-    @contextmanager
-    def hold_sync(self) -> Iterator[None]:
-        """Send all the changes made inside this block as one."""
-        self._holds += 1
-        try:
-            with super().hold_sync():
-                yield
-        finally:
-            self._holds -= 1
-            self._changed()
+    def _is_held(self) -> bool:
+        """Whether a block of changes is open. Its end must call ``_changed``."""
+        raise NotImplementedError
 
     def _changed(self, change: Any = None) -> None:
-        if self.comm is not None and not self._holds:
-            THROTTLE.call(self._sync)
+        if self.comm is not None:
+            THROTTLE.call(self._sync_unless_held)
+
+    def _sync_unless_held(self) -> bool:
+        with DESCRIBING:
+            if self._is_held():
+                return False
+            self._sync()
+            return True
 
     def _sync(self) -> None:
-        with self._sending:
+        with DESCRIBING:
             if self.comm is None:
                 return
             version = self._frame["version"]
@@ -107,12 +103,12 @@ class Connection(AnyWidget):
             if request := self._requests.get(message["id"]):
                 request.receive(message, buffers)
         elif message["type"] == "hello":
-            with self._sending:  # A page that has missed a patch learns so from an empty one.
+            with DESCRIBING:  # A page that has missed a patch learns so from an empty one.
                 self._send_patch(self._frame["version"], {}, {})
                 for request in list(self._requests.values()):
                     self.send(request.message)
         elif message["type"] == "resend":
-            with self._sending:
+            with DESCRIBING:
                 self.send_state("_frame")
         else:
             self._handle(message, buffers)
@@ -120,7 +116,7 @@ class Connection(AnyWidget):
     def _ask(self, request: Request) -> None:
         """Send a request behind the frame that it is about."""
         name = request.message["id"]
-        with self._sending:
+        with DESCRIBING:
             self._requests[name] = request
             request.pixels.add_done_callback(lambda _: self._requests.pop(name, None))
             self.send(request.message)

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from traitlets import Bool, Enum, validate
+from traitlets import Enum, validate
 
 from .. import limits
 from ..fitting.beam import Beam
 from ..fitting.fit import ShadowFit, fit_light
 from ..fitting.stage import Stage
 from ..matrices import Array
-from .traits import Color, ColorValue, Number, Triple, refusal
+from .traits import Color, ColorValue, Number, Switch, Triple, refusal
 from .viewpoint import Viewpoint
 
 FILTERS = ("smooth", "hard", "pcf", "pcss", "variance")
@@ -24,7 +24,7 @@ class Light(Viewpoint):
     color: Color[ColorValue] = Color(1.0, "The light's colour.")
     intensity = Number(1.0, "Multiplies the colour.", least=0)
     size = Number(0.0, "The light's diameter, which softens its shadows. Degrees, for parallel rays.", least=0)
-    cast_shadow = Bool(True, help="Whether anything blocks this light.")
+    cast_shadow = Switch(True, help="Whether anything blocks this light.")
 
     near: Number[float | None] = Number(None, "Casters closer than this are left out of the map.")
     far: Number[float | None] = Number(None, "Casters farther than this are left out of the map.")
@@ -77,7 +77,7 @@ class AimedLight(Light):
     """A light with one direction, and so one frustum."""
 
     target = Triple((0, 0, 0), "The point that the light is aimed at.")
-    perspective = Bool(help="Whether the map's rays fan out from position, or are parallel.")
+    perspective = Switch(help="Whether the map's rays fan out from position, or are parallel.")
     field_of_view = Number(90.0, "Degrees across a spot's cone, and across a map in perspective.", above=0, below=180)
     width: Number[float | None] = Number(
         None, "The map's width. In perspective, width / height is its aspect.", above=0
@@ -88,7 +88,7 @@ class AimedLight(Light):
 class SpotLight(AimedLight):
     """A cone of light from a point, which fades over its last 10 degrees."""
 
-    perspective = Bool(True, help=AimedLight.perspective.help)
+    perspective = Switch(True, help=AimedLight.perspective.help)
 
 
 class DirectionalLight(AimedLight):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from traitlets import Bool, Enum, Unicode, observe, validate
+from traitlets import Enum, Unicode, observe, validate
 
 from .. import limits, matrices
 from ..fitting.stage import Body
@@ -16,13 +16,19 @@ from ..matrices import Array
 from ..memo import Memo
 from . import paint
 from .settings import Settings
-from .traits import Color, Colors, ColorValue, Image, Number, Rows, Scale, Triple, Values, refusal
+from .traits import Color, Colors, ColorValue, Image, Number, Rows, Scale, Switch, Triple, Values, refusal
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 _PER_VERTEX = ("normals", "uv", "vertex_colors", "vertex_values")
 _PER_FACE = ("face_colors", "face_values")
+#: Setting one of these clears the other.
+_RIVALS = {
+    f"{one}_{kind}": f"{other}_{kind}"
+    for one, other in (("vertex", "face"), ("face", "vertex"))
+    for kind in ("colors", "values")
+}
 
 
 class Mesh(Settings):
@@ -55,9 +61,9 @@ class Mesh(Settings):
     texture_filter = Enum(["linear", "nearest"], "linear", help="Whether a texture's pixels blend or stay square.")
     alpha_cutoff = Number(0.5, "Where alpha is below this, there is a hole, in the shadow too.", least=0, most=1)
 
-    visible = Bool(True, help="A hidden mesh is not drawn and casts no shadow.")
-    cast_shadow = Bool(True, help="Whether the mesh blocks light.")
-    receive_shadow = Bool(True, help="Whether shadows fall on the mesh.")
+    visible = Switch(True, help="A hidden mesh is not drawn and casts no shadow.")
+    cast_shadow = Switch(True, help="Whether the mesh blocks light.")
+    receive_shadow = Switch(True, help="Whether shadows fall on the mesh.")
 
     def __init__(self, vertices: ArrayLike, faces: ArrayLike, **settings: Any) -> None:
         #: The arrays that came with the vertices, and not from the user; and those vertices.
@@ -129,12 +135,14 @@ class Mesh(Settings):
                 for name in outdated:
                     setattr(self, name, None)
 
-    @observe("vertex_values", "face_values", "vertex_colors", "face_colors")
-    def _replace_other_kind(self, change: Any) -> None:
-        """Values for vertices replace values for faces, and so on: the last that was set is the one that shows."""
-        if change.new is not None:
-            per, kind = change.name.split("_")
-            setattr(self, f"{'face' if per == 'vertex' else 'vertex'}_{kind}", None)
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Not in an observer, since a block's notifications do not say which was set last.
+        if name in _RIVALS and value is not None and getattr(self, _RIVALS[name]) is not None:
+            with self.hold_trait_notifications():
+                super().__setattr__(name, value)
+                super().__setattr__(_RIVALS[name], None)
+        else:
+            super().__setattr__(name, value)
 
     @property
     def model_matrix(self) -> Array:
@@ -188,8 +196,7 @@ class Mesh(Settings):
         for name in ("vertices", "faces"):
             if arrays[name] is None:
                 raise refusal(self, name, "must be an array of shape (n, 3), not None")
-        if changed in ("vertices", "faces"):
-            arrays |= dict.fromkeys(self._outdated(arrays["vertices"]))
+        arrays |= {name: None for name in self._outdated(arrays["vertices"]) if name != changed}
         together = ". To change several arrays, use `with mesh.hold_trait_notifications():`"
         if changed in ("vertices", "faces") and arrays["faces"].max() >= (count := len(arrays["vertices"])):
             face = int(np.argmax(arrays["faces"].max(1)))

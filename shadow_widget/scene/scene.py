@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from traitlets import Bool, Enum, Instance, TraitError, observe, validate
+from traitlets import Enum, Instance, TraitError, observe, validate
 
 from .. import limits
 from ..fitting.cascades import Sight
@@ -18,8 +18,7 @@ from .camera import Camera
 from .lights import DirectionalLight, Light
 from .mesh import Mesh
 from .settings import Settings
-from .traits import Changes, Color, ColorValue, Members, Number, refusal
-from .viewpoint import Viewpoint
+from .traits import Changes, Color, ColorValue, Members, Number, Switch, refusal
 
 
 class Scene(Settings):
@@ -34,8 +33,8 @@ class Scene(Settings):
     background: Color[ColorValue | None] = Color(None, "The colour behind the scene. None: transparent.")
     width = Number(640, "The picture's width in pixels.", least=1, most=limits.PICTURE_SIZE, whole=True)
     height = Number(480, "The picture's height in pixels.", least=1, most=limits.PICTURE_SIZE, whole=True)
-    antialias = Bool(True, help="Smooth the edges of things.")
-    refine = Bool(True, help="While nothing moves, add samples until the picture converges.")
+    antialias = Switch(True, help="Smooth the edges of things.")
+    refine = Switch(True, help="While nothing moves, add samples until the picture converges.")
     chosen_light = Number(0, "The light that the views, the split and a click inspect.", least=0, whole=True)
     split = Changes({}, "Settings that the chosen light has to the right of a divider, such as {'filter': 'pcf'}.")
     divider = Number(0.5, "Where the split is, from 0 at the left to 1 at the right.", least=0, most=1)
@@ -76,7 +75,7 @@ class Scene(Settings):
 
     @property
     def _chosen(self) -> Light:
-        """The last light stands in for one that has been removed."""
+        """The last light stands in while ``chosen_light`` has yet to follow a shorter list."""
         return self._light(min(self.chosen_light, len(self.lights) - 1))
 
     def _split_light(self) -> Light | None:
@@ -97,6 +96,10 @@ class Scene(Settings):
         position, target = place_camera(self._staged, self.camera.field_of_view, self.width / self.height, back)
         with self.camera.hold_trait_notifications():
             self.camera.position, self.camera.target = position, target
+
+    @property
+    def _members(self) -> tuple[Settings, ...]:
+        return (*self.meshes, *self.lights, self.camera)
 
     @property
     def _visible(self) -> tuple[Mesh, ...]:
@@ -148,8 +151,15 @@ class Scene(Settings):
         if shading := proposal.value.keys() & {"position", "target", "color", "intensity"}:
             raise refusal(self, "split", f"compares shadows under one light, so it cannot change {min(shading)}")
         if proposal.value:
-            self._chosen._copy(**proposal.value)  # Raises if the light would refuse them.
+            try:
+                self._chosen._copy(**proposal.value)  # Raises if the light would refuse them.
+            except (TypeError, ValueError) as error:
+                raise refusal(self, "split", f"must hold settings of the chosen light. {error}") from None
         return proposal.value
+
+    @observe("lights")
+    def _keep_choice_in_range(self, change: Any) -> None:
+        self.chosen_light = min(self.chosen_light, max(len(self.lights) - 1, 0))
 
     @observe("meshes", "lights", "camera")
     def _follow_members(self, change: Any) -> None:
@@ -159,15 +169,11 @@ class Scene(Settings):
         old, new = members(change.old), members(change.new)
         self._release(old - new)
         for member in new - old:
-            member.observe(self._member_changed)
-            if isinstance(member, Viewpoint):
-                member._owners = (*member._owners, weakref.ref(self))
+            member._owners = (*member._owners, weakref.ref(self))
 
     def _release(self, members: Iterable[Settings]) -> None:
         for member in members:
-            member.unobserve(self._member_changed)
-            if isinstance(member, Viewpoint):
-                member._owners = tuple(owner for owner in member._owners if owner() not in (self, None))
+            member._owners = tuple(owner for owner in member._owners if owner() not in (self, None))
 
-    def _member_changed(self, change: Any) -> None:
+    def _member_changed(self, member: Settings) -> None:
         """Called after a change to a mesh, a light or the camera."""

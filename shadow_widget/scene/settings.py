@@ -1,13 +1,19 @@
 """The base of every object that holds settings."""
 
 import reprlib
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from traitlets import HasTraits
+
+from ..threads import DESCRIBING
+
+if TYPE_CHECKING:
+    from .scene import Scene
 
 
 def suggestion(name: str, known: list[str]) -> str:
@@ -22,6 +28,10 @@ class Settings(HasTraits):
 
     #: A new object after every change, so that caches can tell by identity.
     _revision: object = None
+    #: The scenes that it is in, the latest last.
+    _owners: "tuple[weakref.ref[Scene], ...]" = ()
+    #: How many blocks of changes are open. Within one, its settings need not fit together.
+    _holds = 0
 
     def __init__(self, **settings: Any) -> None:
         self._check_keywords(settings)
@@ -50,13 +60,35 @@ class Settings(HasTraits):
 
     def notify_change(self, change: Any) -> None:
         self._revision = object()  # Before any observer can look at a cache.
-        super().notify_change(change)
+        try:
+            super().notify_change(change)
+        finally:  # An observer that raises has not undone the change.
+            self._announce()
+
+    def _announce(self) -> None:
+        for owner in self._owners:
+            if scene := owner():
+                scene._member_changed(self)
+
+    @contextmanager
+    def _held(self) -> Iterator[None]:
+        with DESCRIBING:
+            self._holds += 1
+        try:
+            yield
+        finally:
+            self._holds -= 1
+            self._released()
+
+    def _released(self) -> None:
+        self._revision = object()  # A refused block is undone without a word.
+        self._announce()
 
     @contextmanager
     def hold_trait_notifications(self) -> Iterator[None]:
         """Change several settings, and check them together at the end. If anything raises, none of them changes."""
         before = {name: getattr(self, name) for name in self._setting_names()}
-        with super().hold_trait_notifications():
+        with self._held(), super().hold_trait_notifications():
             try:
                 yield
             except BaseException:  # traitlets would keep the values, unchecked.

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from traitlets import HasTraits, TraitError, TraitType
+from traitlets import Bool, HasTraits, TraitError, TraitType
 
 from .. import limits
 from ..matrices import Array, Vector
@@ -47,6 +47,11 @@ def _check_magnitude(largest: float, divisor: float = 1) -> None:
     if largest > limits.LARGEST or divisor < limits.SMALLEST:
         found = largest if largest > limits.LARGEST else divisor
         raise Found(f"between {limits.SMALLEST:g} and {limits.LARGEST:g} in size, not {found:g}")
+
+
+class Switch(Bool[bool, Any]):
+    def validate(self, obj: Any, value: Any) -> Any:
+        return super().validate(obj, bool(value) if isinstance(value, np.bool_) else value)
 
 
 class Number(_Converted[T]):
@@ -195,6 +200,8 @@ class Values(_Array):
         array = _numbers(value)
         if array.ndim != 1:
             raise Found(f"but its shape is {array.shape}")
+        if hasattr(value, "filled"):  # A masked array. Importing numpy.ma to ask would be slow.
+            array = value.astype(float).filled(np.nan)
         return _frozen(array, np.float64)
 
 

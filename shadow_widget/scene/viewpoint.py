@@ -1,7 +1,6 @@
 """What cameras and lights have in common."""
 
 import math
-import weakref
 from typing import TYPE_CHECKING, Any
 
 from traitlets import validate
@@ -16,8 +15,6 @@ if TYPE_CHECKING:
 
 class Viewpoint(Settings):
     """Its matrices depend on the scene that it was last put into: on what is up, and on what there is to see."""
-
-    _owners: "tuple[weakref.ref[Scene], ...]" = ()
 
     @property
     def _scene(self) -> "Scene | None":

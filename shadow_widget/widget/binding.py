@@ -23,15 +23,22 @@ class Binding:
     ) -> None:
         self._control, self._shown, self._store, self._refuse = control, shown, store, refuse
         self._showing = False
+        self._last_shown: Any = None
         #: What the slider has been given and may still send back.
         self._given: deque[float] = deque(maxlen=1000)
         self._setting = setting
         self._owner: Any = None
-        # What "auto" stands for follows the owner's other settings.
+        # What "auto" stands for follows the owner's other settings at once, and the rest of the scene with each frame.
         self._watched = All if setting.trait.allow_none else setting.name
         self._follow()
         control.observe(self._take, "value")
         setting.scene.observe(self._follow, ["lights", "meshes", "camera"])
+        if setting.trait.allow_none:
+            setting.scene._followers.append(self._show_automatic)
+
+    def _show_automatic(self) -> None:
+        if self._owner is not None and self._shown() != self._last_shown:
+            self._show()
 
     def _follow(self, _: object = None) -> None:
         """The path may lead to another light or mesh now, or to none."""
@@ -50,7 +57,7 @@ class Binding:
     def _show(self, _: object = None) -> None:
         control, self._showing = self._control, True
         try:
-            value = self._shown()
+            value = self._last_shown = self._shown()
             if hasattr(control, "min"):  # A slider would clip a value that was set from a cell.
                 control.min, control.max = min(control.min, value), max(control.max, value)
             if isinstance(control, FloatSlider) and value != control.value:

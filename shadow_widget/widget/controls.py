@@ -81,8 +81,8 @@ class _Setting(SettingPath):
         if self.value is not None:
             return float(self.value)
         if isinstance(self.owner, Light):
-            aspect_only = self.name in ("width", "height") and self.owner.fit.beam.perspective
-            return 1.0 if aspect_only else float(getattr(self.owner.fit, self.name))
+            fit = self.scene._fit(self.owner)  # Its own `fit` may be that of another widget.
+            return 1.0 if self.name in ("width", "height") and fit.beam.perspective else float(getattr(fit, self.name))
         if self.name in _ENDS and (scale := self.owner._painted.scale):
             return float(scale[1 + _ENDS.index(self.name)])
         stage = self.scene._staged
@@ -107,7 +107,7 @@ class _Setting(SettingPath):
         if name == "ground_level":
             return now - stage.radius, now + stage.radius
         if name == "bias" and isinstance(self.owner, Light):
-            fit = self.owner.fit
+            fit = self.scene._fit(self.owner)
             most = max(20 * fit.texel_size * fit.main.depth_per_length(fit.distance), 2 * abs(now))
             return -most, most / 10
         if name == "size":

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import threading
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 import numpy as np
-from traitlets import Bool, Enum, Instance, TraitError
+from traitlets import Enum, Instance, TraitError
 
 from .. import threads
 from ..fitting.stage import Stage
 from ..frame import sources
 from ..frame.describe import describe_setting, describe_shadows
+from ..frame.legend import describe_values
 from ..frame.lines import Lines, describe_lines
 from ..frame.meshes import MeshParts
 from ..frame.parts import Entry, Part
@@ -24,6 +26,8 @@ from ..memo import Memo
 from ..scene.lights import Light
 from ..scene.mesh import Mesh
 from ..scene.scene import Scene
+from ..scene.settings import Settings
+from ..scene.traits import Switch
 from .shaders import ShaderError, Shaders, Uniforms
 
 VIEWS = ("shaded", "visibility", "shadow_map", "projected_depth", "light", "texel_density", "cascades", "error")
@@ -32,7 +36,7 @@ ARRAYS = ("color", "visibility", "depth", "shadow_map", "position")
 
 class Display(Connection, Scene):  # In this order the scene is whole before the connection opens.
     view = Enum(VIEWS, "shaded", help="What the picture shows.")
-    show_frustum = Bool(False, help="Draw what each shadow map covers.")
+    show_frustum = Switch(False, help="Draw what each shadow map covers.")
     shader_error = Instance(ShaderError, allow_none=True, read_only=True, help="Why edited GLSL was turned down.")
 
     #: A lesson's fragment shader, which replaces the cached passes with the articles' plain program.
@@ -44,11 +48,14 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
         self._mesh_parts = MeshParts(**self._mesh_options)
         self._sources: Memo[dict[str, str]] = Memo()
         self._painted: Memo[bool] = Memo()
+        self._legend: Memo[Part] = Memo()
         self._shaders = Shaders(lambda: self._sources_of(self._passes(self._staged)), self._changed)
         self._uniforms = Uniforms()
         self._uniforms.observe(self._changed)
         self._studying = threading.Lock()
         self._heard: str | None = None
+        #: Called after each frame, by whatever shows numbers that are worked out from the whole scene.
+        self._followers: list[Callable[[], None]] = []
         super().__init__(**settings)
         self.observe(self._changed, [name for name in self._setting_names() if not self.traits()[name].read_only])
 
@@ -72,11 +79,28 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
     def close(self) -> None:
         """Remove the widget from the page and let go of its meshes, lights and camera."""
         if self.comm is not None:
-            self._release([*self.meshes, *self.lights, self.camera])
+            self._release(self._members)
         super().close()
 
-    def _member_changed(self, change: Any) -> None:
+    @contextmanager
+    def hold_sync(self) -> Iterator[None]:
+        """Send all the changes made inside this block as one."""
+        with self._held(), super().hold_sync():
+            yield
+
+    def _is_held(self) -> bool:
+        return self._holds > 0 or any(member._holds for member in self._members)
+
+    def _released(self) -> None:
         self._changed()
+
+    def _member_changed(self, member: Settings) -> None:
+        self._changed()
+
+    def _sync(self) -> None:
+        super()._sync()
+        for follower in self._followers:
+            follower()
 
     # The frame. Lessons override the pieces.
 
@@ -112,14 +136,9 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
 
     def _overlays(self, meshes: tuple[Mesh, ...], stage: Stage) -> Part:
         """Legends, notes and panels."""
-        part = Part()
-        for mesh in meshes:
-            if (mesh.face_values is not None or mesh.vertex_values is not None) and (scale := mesh._painted.scale):
-                part["legends"]["shaded"] = {
-                    "title": mesh.value_label,
-                    "scale": {"colors": scale[0], "range": scale[1:]},
-                }
-                break
+        part = Part(self._legend.get((meshes,), lambda: describe_values(self.meshes)))
+        if self.split and self.lights and not self._split_light():
+            part["picture"]["notes"] = [f"The split is not shown, because this light refuses {dict(self.split)}."]
         return part
 
     def _sources_of(self, passes: Part) -> dict[str, str]:
@@ -141,8 +160,8 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
         elif message["type"] == "undecoded":  # Pillow reads some rare or damaged files that browsers refuse.
             self._mesh_parts = MeshParts(**self._mesh_options, image_files=False)
             self._changed()
-        elif message["type"] == "shown" and self._unstudied():
-            if threads.AVAILABLE:
+        elif message["type"] == "shown":
+            if threads.AVAILABLE and self._unstudied():
                 threads.start(self._study)
             else:
                 self._study()
@@ -168,10 +187,10 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
 
     def _study(self) -> None:
         with self._studying:
-            if shapes := self._unstudied():
-                for shape, with_normals in shapes.items():
-                    shape.study(with_normals)
-                self._changed()
+            for shape, with_normals in self._unstudied().items():
+                shape.study(with_normals)
+        if self._mesh_parts.unstudied:  # Also if another widget has done the work.
+            self._changed()
 
     async def read(self, name: str = "color", *, light: int | Light = 0, timeout: float = 300) -> Array:
         """An array from the GPU, top row first, once the picture has settled. Use it as ``await w.read(...)``.

@@ -28,15 +28,14 @@ class Inspection(Display):
         inputs = (self._visible, self._staged, self.camera._revision, self.width, self.height)
         return self._snapshots.get(inputs, lambda: analysis.snapshot.Snapshot(self, textbook=bool(self._lesson)))
 
-    def _refusal(self) -> str:
-        """Why Python cannot follow this widget's shadow test, if it cannot."""
-        if edited := self.shaders.edited:
-            return f"Python cannot follow edited GLSL ({', '.join(edited)}). Use read, or shaders.reset()."
-        return "Python cannot follow a split picture. Set split = {}." if self._split_light() else ""
+    def _edited(self) -> str:
+        """Why Python cannot follow this widget's shaders, if it cannot."""
+        edited = ", ".join(self.shaders.edited)
+        return edited and f"Python cannot follow edited GLSL ({edited}). Use read, or shaders.reset()."
 
     def _followed(self) -> analysis.snapshot.Snapshot:
-        if refusal := self._refusal():
-            raise CannotCompute(refusal)
+        if self._edited() or self._split_light():
+            raise CannotCompute(self._edited() or "Python cannot follow a split picture. Set split = {}.")
         return self._snapshot()
 
     def compute(self, name: str = "color", *, light: int | Light = 0) -> Array:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..scene.scene import Scene
+from .display import Display
 
 
 def _follow(owner: Any, step: str) -> Any:
@@ -15,7 +15,7 @@ def _follow(owner: Any, step: str) -> Any:
 
 
 class SettingPath:
-    def __init__(self, scene: Scene, path: str) -> None:
+    def __init__(self, scene: Display, path: str) -> None:
         if not isinstance(path, str):
             raise TypeError(f"Each setting must be named by a string such as 'light.bias', not {path!r}")
         self.scene = scene

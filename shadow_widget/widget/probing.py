@@ -15,9 +15,10 @@ from ..frame.parts import Part
 from ..link.connection import Message
 from ..link.readback import Request
 from ..matrices import Array
-from ..memo import Memo
+from ..memo import Memo, same
 from ..scene.lights import Light
 from ..scene.mesh import Mesh
+from ..threads import DESCRIBING
 from .inspection import Inspection
 
 if TYPE_CHECKING:
@@ -42,8 +43,9 @@ class Probing(Inspection):
             if not isinstance(value, int | np.integer) or not 0 <= value < size:
                 raise ValueError(f"{name} must be a whole number from 0 to {size - 1}, not {value!r}")
         x, y = int(x), int(y)
-        probe = self._probe(x, y, self._chosen if light is None else self._light(light))
-        self._probed = x, y, None if light is None else probe.light
+        given = None if light is None else self._light(light)
+        probe = self._probe(x, y, given or self._chosen)
+        self._probed = x, y, given
         self._changed()
         return probe
 
@@ -53,9 +55,25 @@ class Probing(Inspection):
         self._changed()
 
     def _probe(self, x: int, y: int, light: Light) -> analysis.probe.Probe:
-        snapshot, refusal = self._snapshot(), self._refusal()
-        inputs = (snapshot, light._revision, self._shaders._edits, self._uniforms._revision, self.split, x, y)
-        return self._probes.get(inputs, lambda: analysis.probe.Probe(snapshot, light, x, y, refusal, self._fetch_probe))
+        def inputs() -> tuple[object, ...]:
+            in_split = bool(self.split) and light is self._chosen and (x + 0.5) / self.width >= self.divider
+            glsl = self._shaders._edits, self._uniforms._revision
+            return self._snapshot(), self.lights, light._revision, *glsl, x, y, in_split and self.split
+
+        async def fetch(probe: analysis.probe.Probe) -> None:
+            if light in self.lights and same(inputs(), made_of):
+                texture, uniforms = self._probe_request(probe)
+                probe._take_gpu(await self._read(texture, 4, uniforms=uniforms))
+            elif probe.gpu is None:
+                raise ValueError("The scene has changed since this probe, so the GPU cannot repeat it. Probe again.")
+
+        def make() -> analysis.probe.Probe:
+            tested = (self._split_light() if made_of[-1] else None) or light
+            probe = analysis.probe.Probe(self._snapshot(), tested, x, y, self._edited(), fetch)
+            probe.note += " The split's settings apply here." * (tested is not light)
+            return probe
+
+        return self._probes.get(made_of := inputs(), make)
 
     def _live_probe(self) -> analysis.probe.Probe | None:
         if not (self._probed and self.lights):
@@ -66,14 +84,11 @@ class Probing(Inspection):
         )
 
     def _probe_request(self, probe: analysis.probe.Probe) -> tuple[str, dict[str, Any]]:
-        return f"read light {self.lights.index(probe.light)} probe", {"u_pixel": [probe.x, self.height - 1 - probe.y]}
-
-    async def _fetch_probe(self, probe: analysis.probe.Probe) -> None:
-        texture, uniforms = self._probe_request(probe)
-        probe._take_gpu(await self._read(texture, 4, uniforms=uniforms))
+        light = f"light {self.lights.index(probe.light)}" if probe.light in self.lights else "split"
+        return f"read {light} probe", {"u_pixel": [probe.x, self.height - 1 - probe.y]}
 
     def _sync(self) -> None:
-        with self._sending:
+        with DESCRIBING:
             super()._sync()
             probe = self._live_probe()
             if probe is None or probe.point is None or self.comm is None or (self._asked and self._asked[0] is probe):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..loading import gather
@@ -44,7 +44,11 @@ class ShadowWidget(Saving):
 
     def add(self, *things: Any) -> None:
         """Add lights, and the meshes and lights of anything that the constructor takes."""
-        if len(things) == 1 and isinstance(things[0], list) and any(isinstance(item, Light) for item in things[0]):
+        if (
+            len(things) == 1
+            and isinstance(things[0], list | tuple)
+            and any(isinstance(item, Light) for item in things[0])
+        ):
             things = tuple(things[0])
         brought = gather([thing for thing in things if not isinstance(thing, Light)])
         lights = [thing for thing in things if isinstance(thing, Light)] + brought.get("lights", [])
@@ -54,14 +58,18 @@ class ShadowWidget(Saving):
         with self.hold_sync(), self.hold_trait_notifications():
             self.lights, self.meshes = self.lights + lights, self.meshes + meshes
 
-    def remove(self, *things: Mesh | Light) -> None:
-        """Take meshes and lights out of the scene."""
-        for thing in things:
-            if thing not in (*self.meshes, *self.lights):
+    def remove(self, *things: Mesh | Light | Sequence[Mesh | Light]) -> None:
+        """Take meshes and lights, or lists of them, out of the scene. The chosen light stays chosen."""
+        gone = [item for thing in things for item in (thing if isinstance(thing, list | tuple) else [thing])]
+        present = {*self.meshes, *self.lights}
+        for thing in gone:
+            if not isinstance(thing, Mesh | Light) or thing not in present:
                 raise ValueError(f"{thing!r} is not in this scene")
+        present.difference_update(gone)
         with self.hold_sync():
-            self.meshes = [mesh for mesh in self.meshes if mesh not in things]
-            self.lights = [light for light in self.lights if light not in things]
+            self.chosen_light = sum(light in present for light in self.lights[: self.chosen_light])
+            self.meshes = [mesh for mesh in self.meshes if mesh in present]
+            self.lights = [light for light in self.lights if light in present]
 
     def controls(self, *names: str, ranges: Mapping[str, Range] | None = None) -> Box:
         """The picture beside sliders, checkboxes and menus that are bound to it both ways.

@@ -111,6 +111,28 @@ def test_a_small_picture_and_a_coarse_map_verify(bridge, scene):
     assert bridge.run(w.verify()).ok
 
 
+@pytest.mark.parametrize("height", [0.003, 0.01, 0.03])
+def test_a_camera_that_is_almost_on_the_ground_verifies(bridge, height):
+    camera = sw.Camera(position=(1.7, height, 3.1), target=(0, 0.3, 0))
+    for size in ({"width": 64, "height": 48}, {"width": 320, "height": 240}):
+        w = sw.ShadowWidget(sw.Mesh.cube(position=(0, 0.5, 0)), camera=camera, refine=False, **size)
+        assert bridge.run(w.verify()).ok
+
+
+def test_a_probe_follows_its_side_of_the_split_and_is_not_repeated_in_another_scene(bridge):
+    w = cube_scene(split={"map_size": 16, "bias": -0.9}, **SMALL)
+    y, x = pixel_of(w, (1.5, 0, 0.5))
+    for w.divider, lit in ((1, False), (0, True)):
+        probe = bridge.run(w.probe(x, y))
+        assert (probe.lit, probe.gpu.visibility, probe.gpu.texel) == (lit, lit, probe.texel)
+        assert probe.gpu.bias == pytest.approx(probe.bias, rel=0.1)
+    probe = w.probe(x, y + 1)
+    w.light.position = (1, 5, 1)
+    probe.gpu = None
+    with pytest.raises(ValueError, match="scene has changed"):
+        bridge.run(probe)
+
+
 @pytest.mark.parametrize("name", ["basic", "spot", "directional"])
 def test_lessons_verify(bridge, name):
     assert bridge.run(sw.lesson(name).verify()).ok

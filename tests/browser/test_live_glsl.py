@@ -93,6 +93,28 @@ def test_a_whole_shader_with_uniforms_of_its_own(bridge):
     assert bridge.read(other)[400, 320].tolist() == [0, 0, 0, 255]  # The two share one program.
 
 
+@pytest.mark.parametrize(
+    ("declared", "read", "good", "bad", "words"),
+    [
+        ("vec4 u_own", "u_own.x", (1, 0, 0, 1), "red", "u_own takes 4 numbers, not 3"),
+        ("float u_own", "u_own", 1, (1, 1), "u_own takes 1 number, not 2"),
+        ("bvec2 u_own", "float(u_own.y)", (0, 1), 1, "u_own takes 2 numbers, not 1"),
+        ("uvec2 u_own[2]", "float(u_own[1].x)", (0, 0, 1, 0), (1, 1, 1), "u_own takes 2 numbers for each element"),
+    ],
+)
+def test_a_uniform_of_the_wrong_size_is_named(bridge, declared, read, good, bad, words):
+    w = sw.lesson("bias", width=64, height=48)
+    w.shaders["unlit.frag"] = f"uniform {declared}; out vec4 color; void main() {{ color = vec4({read}, 0, 0, 1); }}"
+    w.uniforms["u_own"] = bad
+    with pytest.raises(sw.BrowserError, match=words):
+        bridge.read(w)
+    w.uniforms["u_own"] = good
+    assert bridge.read(w)[40, 32, 0] == 255
+    if "[" in declared:  # The element that is no longer given must not keep its value.
+        w.uniforms["u_own"] = (1, 1)
+        assert bridge.read(w)[40, 32, 0] == 0
+
+
 def test_reading_shaders():
     w = sw.lesson("bias")
     assert {"compare", "project", "bias", "unlit.frag", "depth.vert"} <= set(w.shaders)

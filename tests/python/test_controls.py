@@ -38,6 +38,17 @@ def test_a_given_range_is_kept_and_its_name_is_checked():
         w.controls("light.size", ranges={"light.sise": (0, 1)})
 
 
+def test_automatic_numbers_are_those_of_this_widget_as_it_is_now():
+    w = sw.ShadowWidget(sw.Mesh.cube())
+    width, _, level, _ = controls(w.controls("light.width", "ground_level"))
+    alone = width.value
+    sw.ShadowWidget(sw.Mesh.cube(0.01), lights=w.lights)
+    w.meshes[0].scale = 10
+    w._sync()
+    assert (width.value, level.value) == pytest.approx((10 * alone, -5))
+    assert w.light.width is None and w.ground_level is None
+
+
 def test_auto_box_follows_and_sets_none():
     w = sw.ShadowWidget()
     slider, auto = controls(w.controls("light.bias"))

@@ -52,6 +52,7 @@ TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)]
         ("widget", "width", 0, "width"),
         ("widget", "meshes", ["a"], "meshes.*Mesh"),
         ("widget", "split", {"filter": "soft"}, "filter"),
+        ("widget", "split", {"filtr": "pcf"}, "split.*Did you mean 'filter'"),
         ("widget", "chosen_light", 3, "chosen_light"),
     ],
 )
@@ -131,6 +132,62 @@ def test_the_last_values_set_are_shown():
     mesh = sw.Mesh(*TRIANGLE, face_values=[1])
     mesh.vertex_values = [1, 2, 3]
     assert mesh.face_values is None
+    with mesh.hold_trait_notifications():
+        mesh.vertex_values, mesh.face_values = [4, 5, 6], [7]
+    assert (mesh.vertex_values, mesh.face_values.tolist()) == (None, [7])
+    with pytest.raises(TraitError):
+        mesh.vertex_values = [1, 2]
+    assert mesh.face_values.tolist() == [7]
+    mesh = sw.Mesh(*TRIANGLE, face_colors=[(1, 0, 0)], vertex_colors=np.eye(3))
+    assert mesh.face_colors is None and mesh.vertex_colors is not None
+
+
+@pytest.mark.parametrize(
+    ("name", "array"), [("vertex_values", [1, 2, 3]), ("uv", np.eye(3, 2)), ("normals", np.eye(3))]
+)
+def test_a_primitive_takes_new_triangles_together_with_an_array_for_them(name, array):
+    ball = sw.Mesh.sphere()
+    with ball.hold_trait_notifications():
+        ball.vertices, ball.faces = TRIANGLE
+        setattr(ball, name, array)
+    assert np.array_equal(getattr(ball, name), array)
+
+
+def test_numpy_s_masks_and_booleans():
+    mesh = sw.Mesh(*TRIANGLE, vertex_values=np.ma.masked_equal([1, -9999, 3], -9999), visible=np.False_)
+    assert np.array_equal(mesh.vertex_values, [1, np.nan, 3], equal_nan=True)
+    assert mesh.visible is False
+
+
+def test_the_chosen_light_outlasts_the_removal_of_others():
+    a, b, c = lights = [sw.SpotLight(), sw.DirectionalLight(), sw.PointLight()]
+    w = sw.ShadowWidget(lights=lights, chosen_light=1, split={"cascades": 2})
+    w.remove(a)
+    assert w.lights[w.chosen_light] is b
+    w.remove([b])
+    assert w.chosen_light == 0
+    assert "split is not shown" in w._describe()["picture"]["notes"][0]
+    w.add((a, b))
+    w.chosen_light = 2
+    w.lights = [c]
+    assert w.chosen_light == 0
+    w.close()
+    w.meshes = []
+
+
+def test_meshes_with_unlike_scales_get_a_legend_each():
+    def legends():
+        first = w._describe()["legends"]["shaded"]
+        return [(legend["title"], legend.get("scale", {}).get("range")) for legend in (first, *first["more"])]
+
+    meshes = [sw.Mesh.plane(face_values=[0, most], value_label="K", name=name) for most, name in ((1, "a"), (9, ""))]
+    w = sw.ShadowWidget(meshes)
+    assert legends() == [("a: K", (0, 1)), ("mesh 1: K", (0, 9))]
+    meshes[0].value_max = 9
+    assert legends() == [("K", (0, 9))]
+    w.add([sw.Mesh.plane(face_values=[0, most]) for most in range(2, 6)])
+    ((title, scale),) = legends()
+    assert "5 colour scales" in title and scale is None
 
 
 def test_a_shared_light_goes_back_to_its_other_widget_and_copies_alone():

@@ -7,7 +7,7 @@ const MOST_PROGRAMS = 128;
 export interface Linked {
   handle: WebGLProgram;
   /** Only those that the program uses. They decide when a pass has to run again. */
-  uniforms: { name: string; type: number; size: number; location: WebGLUniformLocation | null }[];
+  uniforms: { name: string; type: number; size: number; isArray: boolean; location: WebGLUniformLocation | null }[];
 }
 
 function programsInUse(frame: Frame): Set<string> {
@@ -54,7 +54,8 @@ export class Programs {
       const handle = this.link(this.shaders((this.frame as Frame).programs[name], this.accepted));
       const uniforms = Array.from({ length: gl.getProgramParameter(handle, gl.ACTIVE_UNIFORMS) }, (_, index) => {
         const { name, type, size } = gl.getActiveUniform(handle, index) as WebGLActiveInfo;
-        return { name: name.replace(/\[0\]$/, ""), type, size, location: gl.getUniformLocation(handle, name) };
+        const bare = name.replace(/\[0\]$/, "");
+        return { name: bare, type, size, isArray: bare !== name, location: gl.getUniformLocation(handle, name) };
       });
       linked = { handle, uniforms };
       this.linked.set(name, linked);

@@ -2,7 +2,7 @@ import type { Legend } from "../frame";
 import { element } from "./element";
 
 /** A legend's title, colour scale and keys. `measured` stands in for a range that the GPU works out. */
-export function legendParts({ title, scale, keys = [] }: Legend, measured: number[] = []): HTMLElement[] {
+export function legendParts({ title, scale, keys = [], more = [] }: Legend, measured: number[] = []): HTMLElement[] {
   const parts: HTMLElement[] = [element("div", "legend-title", title)];
   if (scale) {
     const bar = element("span", "scale");
@@ -17,5 +17,5 @@ export function legendParts({ title, scale, keys = [] }: Legend, measured: numbe
     swatch.style.background = color;
     parts.push(element("div", "legend-row", swatch, label));
   }
-  return parts;
+  return [...parts, ...more.flatMap((legend) => legendParts(legend))];
 }
