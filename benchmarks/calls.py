@@ -1,5 +1,6 @@
 """Every public call, on a small mesh, a usual one, and ten times that."""
 
+import io
 import tempfile
 import time
 import warnings
@@ -8,12 +9,15 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
+from PIL import Image
 
 import shadow_widget as sw
 
 from .common import bridged, bumpy_ball, heading, row
 
 SIZES = (1000, 100_000, 1_000_000)
+#: The side of the JPEG that goes with each size.
+TEXTURES = dict(zip(SIZES, (512, 2048, 4096), strict=True))
 FILES = {
     **{kind: {} for kind in ("STL", "PLY", "GLB", "OBJ", "OFF")},
     "text STL": {"file_type": "stl_ascii"},
@@ -60,6 +64,33 @@ def calls(bridge, folder, triangles):
     yield "`save_png`, 2048 wide", lambda: bridge.run(w.save_png(folder / "scene.png", 2048))
     w.refine = True
     yield "Time to settle", lambda: bridge.read(w)
+    w.close()
+    yield from edits(bridge, folder, vertices, faces, TEXTURES[triangles])
+
+
+def edits(bridge, folder, vertices, faces, side):
+    """A textured model, and changes to it, each until its picture has been read."""
+    noise = np.random.default_rng(0).integers(0, 256, (side // 8, side // 8, 3), np.uint8)
+    Image.fromarray(noise).resize((side, side)).save(jpeg := io.BytesIO(), "JPEG")
+    visual = trimesh.visual.TextureVisuals(vertices[:, :2], image=Image.open(jpeg))
+    trimesh.Trimesh(vertices, faces, visual=visual, process=False).export(path := folder / "textured.glb")
+    made = []
+    yield (
+        "Textured GLB, to its picture",
+        lambda: bridge.read(made.append(sw.ShadowWidget(path, refine=False)) or made[0]),
+    )
+    w = made[0]
+    yield "Textured `save_html`", lambda: w.save_html(folder / "scene.html")
+    w.meshes[0].visible = False
+    bridge.read(w)
+    for label, name, value in (
+        ("A hidden mesh is shown", "visible", True),
+        ("A mesh moves", "position", (0.1, 0, 0)),
+        ("New `vertices`", "vertices", 1.1 * vertices),
+    ):
+        yield label, lambda name=name, value=value: (setattr(w.meshes[0], name, value), bridge.read(w))
+    w.light.map_size = 32
+    yield "`diagnose`, with a cure to find", w.diagnose
     w.close()
 
 

@@ -1,6 +1,5 @@
 """The meshes' part of a frame: buffers, textures, and one draw each."""
 
-from dataclasses import dataclass
 from itertools import count
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
@@ -53,14 +52,14 @@ def vertex_data(mesh: Mesh, always_normals: bool = False) -> tuple[Array, dict[s
     return faces, attributes
 
 
-@dataclass(eq=False)
 class _Buffers:
     """One geometry, which meshes with the same arrays share."""
 
-    #: Held so that nothing else can take their ids.
-    arrays: tuple[object, ...]
-    part: Part
-    name: str
+    def __init__(self, arrays: tuple[object, ...], faces: Array, attributes: dict[str, Array | None]) -> None:
+        #: Held so that nothing else can take their ids.
+        self.arrays = arrays
+        self.part = Part()
+        self.name = self.part.geometry(faces, attributes)
 
 
 class _Upload:
@@ -164,7 +163,7 @@ class MeshParts:
             faces, attributes = vertex_data(mesh, self._always_normals)
             if attributes["a_normal"] is None:
                 attributes["a_normal"] = _NO_NORMALS
-            buffers = self._buffers[key] = _Buffers(arrays, part := Part(), part.geometry(faces, attributes))
+            buffers = self._buffers[key] = _Buffers(arrays, faces, attributes)
         return buffers
 
 

@@ -153,6 +153,19 @@ def test_a_texture_chooses_and_transforms_its_coordinates(file):
     assert file.load()[0].uv[:3] == pytest.approx(np.array([(0.5, 3), (3.5, 1), (0.5, 1)]))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("glossy", [False, True])
+def test_images_that_are_not_drawn_are_not_opened(file, glossy):
+    file.texture()
+    file.tree["images"].insert(0, {"uri": "missing normals.png"})
+    file.tree["textures"] = [{"extensions": {"EXT_texture_webp": {"source": 1}}}, {"source": 0}]
+    surface = {"diffuseTexture": {"index": 0}, "specularFactor": [0, 0, 0]}
+    if glossy:
+        file.paint({}, extensions={"KHR_materials_pbrSpecularGlossiness": surface})
+    file.tree["materials"][0]["normalTexture"] = {"index": 1}
+    assert file.load()[0].texture[0, 0, :3] == pytest.approx((0, 255, 0), abs=5)
+
+
 def test_a_broken_image_is_said_and_drawn_without(file):
     file.texture(b"not a picture")
     with pytest.warns(UserWarning, match="without a texture"):

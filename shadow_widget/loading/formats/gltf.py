@@ -11,11 +11,12 @@ from trimesh import Scene, load_scene
 from ..assets import Assets
 from ..errors import LoadError
 from ..from_trimesh import texture_of
-from .gltf_attributes import plan_attributes
+from .gltf_attributes import GLOSSY, plan_attributes
 from .gltf_skins import Json, plan_poses
 
 _POINTS, _LINE_LOOP, _LINE_STRIP = 0, 2, 3
 _DRACO = "KHR_draco_mesh_compression"
+_GLOSSY_SLOTS = ("diffuseTexture", "specularGlossinessTexture")
 #: Extensions that are read, or that only change a look of which the base colour is all that is drawn.
 _HARMLESS = re.compile("draco|quantization|texture|materials|lights")
 #: A GLB's header, and the start of its JSON chunk.
@@ -51,6 +52,7 @@ def _steered(tree: Json) -> bytes:
         raise LoadError(f"it needs the extension {unread[0]}, which is unsupported. Export it without")
     for node in tree.get("nodes", ()):
         node.pop("camera", None)  # trimesh would lose what hangs from it.
+    _forget_undrawn_images(tree)
     plan_poses(tree)
     for mesh in tree.get("meshes", ()):
         for primitive in mesh["primitives"]:
@@ -59,6 +61,21 @@ def _steered(tree: Json) -> bytes:
             plan_attributes(tree, mesh, primitive)
     text = json.dumps(tree).encode()
     return text + b" " * (-len(text) % 4)
+
+
+def _forget_undrawn_images(tree: Json) -> None:
+    """Normal maps and the like are most of a model's pixels, and checking them would be most of its loading."""
+    slots = []
+    for material in tree.get("materials", ()):
+        glossy = material.get("extensions", {}).get(GLOSSY, {})
+        # trimesh works a base colour out from both of the latter.
+        slots += [material.get("pbrMetallicRoughness", {}).get("baseColorTexture"), *map(glossy.get, _GLOSSY_SLOTS)]
+    numbers = {slot.get("index") for slot in slots if slot}
+    textures = [texture for number, texture in enumerate(tree.get("textures", ())) if number in numbers]
+    drawn = {form.get("source") for texture in textures for form in (texture, *texture.get("extensions", {}).values())}
+    for number, image in enumerate(tree.get("images", ())):
+        if number not in drawn:
+            image.clear()
 
 
 def _lost_its_texture(part: Any) -> bool:

@@ -14,6 +14,7 @@ from ..from_trimesh import NORMALS
 from .gltf_skins import Json, posed
 
 _EXTENSION = "shadow_widget_attributes"
+GLOSSY = "KHR_materials_pbrSpecularGlossiness"
 _TRIANGLES, _FAN = 4, 6
 #: What stands for 1 in each type of normalised integer.
 _ONE = {5120: 2**7 - 1, 5121: 2**8 - 1, 5122: 2**15 - 1, 5123: 2**16 - 1}
@@ -43,7 +44,7 @@ def plan_attributes(tree: Json, mesh: Json, primitive: Json) -> None:
 
 def _base_texture(tree: Json, primitive: Json) -> Json:
     material = tree["materials"][primitive["material"]] if "material" in primitive else {}
-    glossy = material.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness", {})
+    glossy = material.get("extensions", {}).get(GLOSSY, {})
     return glossy.get("diffuseTexture") or material.get("pbrMetallicRoughness", {}).get("baseColorTexture", {})
 
 
