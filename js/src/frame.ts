@@ -135,6 +135,8 @@ export interface Picture {
   clock?: { frame: number; epoch: number; playing: boolean; rate: number; period: number };
   /** Text in the saved PNG's base64, by which the live picture hides it. Absent: no PNG is wanted. */
   mark?: string;
+  /** Some mesh is flat for now. Python works its normals out once it hears that this has been shown. */
+  provisional: boolean;
   /** The token of the last input that Python has taken in. */
   heard?: string;
 }

@@ -40,7 +40,7 @@ export class Player {
   private keepsake: Keepsake;
   /** The signatures of the quick picture and, once it is on screen, of the refined one. */
   private shown?: { quick: string; refined?: string; screens: Screen[]; settled: boolean };
-  private shownGeometries?: Frame["geometries"];
+  private shownDraws?: Frame["draws"];
   private lastReport = "";
   private timer?: number;
   private animation = 0;
@@ -84,8 +84,8 @@ export class Player {
       this.paint(executor, shot, view, texture);
       this.shown = { quick, screens: [...this.screens], settled: false };
       await gpu.finished(); // Holds the next frame back until this one is done.
-      if (shot.frame.geometries !== this.shownGeometries) this.link.send({ type: "shown" });
-      this.shownGeometries = shot.frame.geometries;
+      if (shot.frame.picture.provisional && shot.frame.draws !== this.shownDraws) this.link.send({ type: "shown" });
+      this.shownDraws = shot.frame.draws;
     }).catch(() => {
       this.queued = false;
     });

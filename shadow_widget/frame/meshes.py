@@ -7,7 +7,7 @@ import numpy as np
 
 from ..fitting.stage import Body, Stage
 from ..matrices import Array, Vector, transform_points
-from ..memo import Memo
+from ..memo import Memo, same
 from ..scene.image_files import file_of
 from ..scene.mesh import Mesh
 from ..scene.paint import CLAY
@@ -70,6 +70,7 @@ class _Upload:
         self.name = name
         self.buffers: _Buffers | None = None
         self.key: object = None
+        self.content: tuple[object, ...] = ()
         self.draw: Entry = {}
         self.tint: Vector = CLAY
         self.kind = ""
@@ -101,9 +102,13 @@ class MeshParts:
         """The buffers and textures that were sent for meshes that are now hidden, to spare sending them again."""
 
         def gather() -> Part:
-            return Part(
-                *[self._uploads[mesh].part for mesh in set(meshes).difference(visible) if mesh in self._uploads]
-            )
+            part = Part()
+            for mesh in filter(self._uploads.__contains__, set(meshes).difference(visible)):
+                if same(self._uploads[mesh].content, _content(mesh)):
+                    part.add(self._uploads[mesh].part)
+                else:
+                    del self._uploads[mesh]
+            return part
 
         return self._hidden.get((meshes, visible), gather)
 
@@ -141,7 +146,7 @@ class MeshParts:
 
     def _update(self, upload: _Upload, mesh: Mesh, body: Body, stage: Stage, number: int) -> None:
         paint = mesh._painted
-        upload.buffers = self._buffers_of(mesh)
+        upload.content, upload.buffers = _content(mesh), self._buffers_of(mesh)
         upload.part = Part(upload.buffers.part)
         upload.draw = _draw(body, stage, upload.buffers.name, number)
         upload.tint = tint(mesh)
@@ -165,6 +170,11 @@ class MeshParts:
                 attributes["a_normal"] = _NO_NORMALS
             buffers = self._buffers[key] = _Buffers(arrays, faces, attributes)
         return buffers
+
+
+def _content(mesh: Mesh) -> tuple[object, ...]:
+    """What its arrays are made from."""
+    return mesh._placed.shape, mesh.normals, mesh._painted
 
 
 def _draw(body: Body, stage: Stage, geometry: str, number: int) -> Entry:

@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -98,8 +99,8 @@ class Scene(Settings):
             self.camera.position, self.camera.target = position, target
 
     @property
-    def _members(self) -> tuple[Settings, ...]:
-        return (*self.meshes, *self.lights, self.camera)
+    def _members(self) -> Iterable[Settings]:
+        return chain([self.camera], self.lights, self.meshes)
 
     @property
     def _visible(self) -> tuple[Mesh, ...]:

@@ -28,7 +28,7 @@ class Binding:
         self._given: deque[float] = deque(maxlen=1000)
         self._setting = setting
         self._owner: Any = None
-        # What "auto" stands for follows the owner's other settings at once, and the rest of the scene with each frame.
+        # What "auto" stands for follows the owner's other settings at once, and the rest of the scene a moment later.
         self._watched = All if setting.trait.allow_none else setting.name
         self._follow()
         control.observe(self._take, "value")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
@@ -21,6 +21,7 @@ from ..frame.meshes import MeshParts
 from ..frame.parts import Entry, Part
 from ..geometry.shape import Shape
 from ..link.connection import Connection, Message
+from ..link.readback import BrowserError
 from ..matrices import Array, Vector, transform_points
 from ..memo import Memo
 from ..scene.lights import Light
@@ -28,6 +29,7 @@ from ..scene.mesh import Mesh
 from ..scene.scene import Scene
 from ..scene.settings import Settings
 from ..scene.traits import Switch
+from .followers import Followers
 from .shaders import ShaderError, Shaders, Uniforms
 
 VIEWS = ("shaded", "visibility", "shadow_map", "projected_depth", "light", "texel_density", "cascades", "error")
@@ -54,8 +56,7 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
         self._uniforms.observe(self._changed)
         self._studying = threading.Lock()
         self._heard: str | None = None
-        #: Called after each frame, by whatever shows numbers that are worked out from the whole scene.
-        self._followers: list[Callable[[], None]] = []
+        self._followers = Followers(self._changed)
         super().__init__(**settings)
         self.observe(self._changed, [name for name in self._setting_names() if not self.traits()[name].read_only])
 
@@ -99,8 +100,7 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
 
     def _sync(self) -> None:
         super()._sync()
-        for follower in self._followers:
-            follower()
+        self._followers.tell()
 
     # The frame. Lessons override the pieces.
 
@@ -121,6 +121,7 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
         frame["picture"].update(
             view=self.view if self.view in views else "shaded",
             menu=[name for name in views if name != "cascades" or tiled or self.view == name],
+            provisional=self._mesh_parts.unstudied > 0,
             **({"heard": self._heard} if self._heard else {}),
         )
         return frame.whole()
@@ -157,7 +158,7 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
                     return
         elif message["type"] == "report":
             self._take_report(message)
-        elif message["type"] == "undecoded":  # Pillow reads some rare or damaged files that browsers refuse.
+        elif message["type"] == "undecoded":  # Pillow reads some damaged files that browsers refuse.
             self._mesh_parts = MeshParts(**self._mesh_options, image_files=False)
             self._changed()
         elif message["type"] == "shown":
@@ -219,7 +220,13 @@ class Display(Connection, Scene):  # In this order the scene is whole before the
         if texture and texture not in self._passes(self._staged)["textures"]:
             raise ValueError(f"This picture has no {texture.split()[-1]} to read")
         self._study()
-        pixels = await self._read_pixels(texture, channels, timeout, **options)
+        mesh_parts = self._mesh_parts
+        try:
+            pixels = await self._read_pixels(texture, channels, timeout, **options)
+        except BrowserError:
+            if self._mesh_parts is mesh_parts:
+                raise
+            pixels = await self._read_pixels(texture, channels, timeout, **options)  # Now without the image files.
         if self.shader_error:
             warnings.warn(f"The last shaders that compiled are still in use.\n{self.shader_error}", stacklevel=3)
         return pixels

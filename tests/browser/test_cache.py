@@ -102,8 +102,8 @@ def test_a_mesh_that_is_shown_again_is_not_sent_again_nor_saved_while_hidden(bri
     patches = [message["content"].get("patch", {}) for _, message, _ in bridge.sent]
     assert not any("geometries" in patch for patch in patches)
     assert sum(size for _, _, size in bridge.sent) < 50_000
-    ball.visible = False
-    w.remove(ball)
+    ball.visible, ball.texture = False, None
+    w._sync()
     assert sum(array.nbytes for array in w._frame["arrays"].values()) < 10_000
 
 
@@ -123,7 +123,8 @@ def test_indices_arrive_whole_however_they_travel(bridge):
     assert np.array_equal(pictures[0], pictures[1]) and np.array_equal(pictures[0], pictures[2])
 
 
-def test_a_large_mesh_is_drawn_at_once_and_smoothed_after(bridge):
+@pytest.mark.parametrize("hidden_at_first", [False, True])
+def test_a_large_mesh_is_drawn_at_once_and_smoothed_after(bridge, hidden_at_first):
     ball = sw.Mesh.sphere(around=400, down=200)
     w = sw.ShadowWidget((ball.vertices.copy(), ball.faces), refine=False, width=160, height=120)
 
@@ -132,8 +133,11 @@ def test_a_large_mesh_is_drawn_at_once_and_smoothed_after(bridge):
 
     assert flat()
     assert w._frame["draws"]["1"]["cull"] == "BACK"
+    w.meshes[0].visible = not hidden_at_first
     bridge.show(w)
-    bridge.until(lambda: not flat())
+    bridge.page.wait_for_timeout(300)
+    w.meshes[0].visible = True
+    bridge.until(lambda: "1" in w._frame["draws"] and not flat())
 
 
 def test_refinement_runs_alone_stops_and_waits_off_screen(bridge):

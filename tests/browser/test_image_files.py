@@ -1,6 +1,7 @@
 """A texture's file travels in place of its pixels. The picture must be the one that Pillow's pixels give."""
 
 import io
+import zlib
 
 import numpy as np
 import pytest
@@ -40,6 +41,16 @@ def notes():
     return chunks
 
 
+def segment(kind, content):
+    return bytes([0xFF, kind]) + (len(content) + 2).to_bytes(2) + content
+
+
+def with_extras():
+    data, secret = saved("RGB", "JPEG", progressive=True, comment=f"Adobe {SECRET}"), SECRET.encode()
+    thumbnail = segment(0xE0, data[6:18] + b"\5\1" + secret.ljust(15))
+    return data[:2] + thumbnail + data[20:-2] + segment(0xFE, secret) + data[-2:]
+
+
 def facing(texture, **settings):
     mesh = sw.Mesh.plane(texture=texture, rotation=(90, 0, 0), **settings)
     return sw.ShadowWidget(mesh, camera=sw.Camera(position=(0, 0, 1.3)), width=120, height=120, **PLAIN)
@@ -63,6 +74,7 @@ FILES = {
         )
         + SECRET.encode()
     ),
+    "JPEG with a thumbnail and late comments": with_extras,
     "PNG with alpha": lambda: saved("RGBA", "PNG"),
     "grey PNG with alpha": lambda: saved("LA", "PNG"),
     "PNG with a clear index": lambda: saved(
@@ -93,8 +105,20 @@ def test_an_image_that_has_been_changed_is_not_taken_from_its_file():
     drafted.draft("L", drafted.size)
     second = Image.open(io.BytesIO(FILES["animated PNG"]()))
     second.seek(1)
-    for image in (drawn, drafted, second, Image.open(io.BytesIO(saved("CMYK", "JPEG")))):
+    keyed = Image.open(io.BytesIO(saved("RGB", "PNG")))
+    keyed.info["transparency"] = (1, 2, 3)
+    for image in (drawn, drafted, second, keyed, Image.open(io.BytesIO(saved("CMYK", "JPEG")))):
         assert not files_in(facing(image))
+
+
+def test_a_damaged_file_that_pillow_reads_is_sent_as_pixels():
+    png, jpeg = saved("RGB", "PNG"), saved("RGB", "JPEG")
+    Image.fromarray(np.full((600, 600), 9, np.uint8)).convert("P").save(indexed := io.BytesIO(), "PNG")
+    palette = b"PLTE" + bytes(6)
+    before, _, after = indexed.getvalue().partition(b"PLTE")
+    short = before[:-4] + (6).to_bytes(4) + palette + zlib.crc32(palette).to_bytes(4) + after[3 * 256 + 4 :]
+    for data in (png[:-12], png[:-16] + bytes(4) + png[-12:], jpeg[:-2] + bytes(999), short):
+        assert not files_in(facing(Image.open(io.BytesIO(data))))
 
 
 @pytest.mark.parametrize("kind", ["glb", "obj"])
@@ -120,3 +144,4 @@ def test_a_file_that_the_browser_refuses_is_sent_as_pixels(bridge, tmp_path):
     bridge.until(lambda: figure.locator("canvas[width]").count() and not figure.locator(".sw-problem").inner_text())
     assert not files_in(w)
     assert np.array_equal(canvas_pixels(figure), bridge.read(facing(w.meshes[0].texture.copy())))
+    assert np.array_equal(bridge.read(facing(path)), canvas_pixels(figure))

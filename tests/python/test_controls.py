@@ -1,3 +1,5 @@
+import time
+
 import ipywidgets
 import pytest
 
@@ -47,6 +49,15 @@ def test_automatic_numbers_are_those_of_this_widget_as_it_is_now():
     w._sync()
     assert (width.value, level.value) == pytest.approx((10 * alone, -5))
     assert w.light.width is None and w.ground_level is None
+
+    shown, start = [], time.monotonic()
+    level.observe(shown.append, "value")
+    for w.meshes[0].scale in range(1, 41):
+        w._sync()
+    while level.value != -20:
+        assert time.monotonic() < start + 20
+        time.sleep(0.01)
+    assert len(shown) <= 1 + 4 * (time.monotonic() - start)  # A message each, and Jupyter limits those.
 
 
 def test_auto_box_follows_and_sets_none():

@@ -20,6 +20,6 @@ export function decodeFiles({ textures, arrays }: Frame): Promise<unknown> | und
     .map(async (file) => bitmaps.set(file, await createImageBitmap(new Blob([bytesOf(file) as BlobPart]), PIXELS)));
   if (!decodings.length) return undefined;
   return Promise.all(decodings).catch(() => {
-    throw new DecodeError("This browser cannot decode a texture's file. A running kernel sends its pixels: try again.");
+    throw new DecodeError("This browser cannot decode a texture's file.");
   });
 }
