@@ -113,7 +113,7 @@ export class Player {
       const { shown } = this;
       const [shot, view] = [{ ...this.shot(), bands: BANDS }, this.link.view];
       const texture = shot.frame.views[view].settled;
-      if (!texture || !shown || gpu.wanted) return;
+      if (!texture || !shown || shown.settled || gpu.wanted) return;
       shown.settled = true; // Also if it fails, so that it is not tried for ever.
       const total = Math.max(...Object.values(shot.frame.passes).map((pass) => pass.repeat ?? 1));
       for (let samples = FIRST_SAMPLES; samples < 2 * total; samples *= 2) {

@@ -5,8 +5,8 @@ import pytest
 
 import shadow_widget as sw
 from shadow_widget.link.throttle import THROTTLE
-from shadow_widget.widget.display import VIEWS
 from tests.support.bridge import canvas_pixels
+from tests.support.edits import random_edit, twin
 from tests.support.pixels import cube_scene
 
 
@@ -30,6 +30,7 @@ def rested_throttle(monkeypatch):
 def test_one_change_is_one_small_message_and_redraws_only_what_it_must(bridge, change, passes):
     w = cube_scene()
     w.add([sw.Mesh.cube(0.02, position=(n / 40, 0.05, 1.2)) for n in range(40)])
+    bridge.show(w)  # Out of sight, it would give its textures back after a moment.
     before = bridge.read(w)
     bridge.sent.clear()
     indices = bridge.page.evaluate("spy.indices")
@@ -221,47 +222,6 @@ def test_refinement_is_not_starved_by_a_browser_that_is_slow_to_report(bridge):
     assert bridge.page.evaluate("fences.length") < 100
 
 
-def random_edit(w, random):
-    def pick(options):
-        return options[random.integers(len(options))]
-
-    def place(low=-3):
-        return random.uniform((-3, low, -3), (3, 4, 3))
-
-    mesh, light = pick(w.meshes), pick(w.lights)
-    choices = [
-        (mesh, "position", place()),
-        (mesh, "rotation", 90 * place()),
-        (mesh, "scale", pick([0.5, 1, (-1, 2, 1)])),
-        (mesh, "color", random.random(3)),
-        (mesh, "texture", pick([None, sw.checker(), random.random((4, 4, 4))])),
-        (mesh, "face_values", pick([None, random.random(len(mesh.faces))])),
-        *[(mesh, name, random.random() < 0.8) for name in ("visible", "cast_shadow", "receive_shadow")],
-        (light, "position", 2 * place(1)),
-        (light, "color", random.random(3)),
-        (light, "filter", pick(["smooth", "hard", "pcf", "pcss", "variance"])),
-        (light, "map_size", pick([32, 64, 100])),
-        (light, "bias", pick([None, -0.01])),
-        (light, "size", pick([0, 0.5])),
-        (light, "cascades", pick([1, 2, 4])),
-        (light, "perspective", pick([False, True])),
-        (w.camera, "position", 3 * place(0.5)),
-        (w, "view", pick(VIEWS)),
-        (w, "ground", pick([True, False, "catcher"])),
-        (w, "width", pick([64, 80])),
-        (w, "background", pick([None, "navy"])),
-        (w, "split", pick([{}, {"filter": "hard"}])),
-        *[(w, name, random.random() < 0.5) for name in ("antialias", "show_frustum", "refine")],
-        (w, "meshes", [*w.meshes[-3:], pick([sw.Mesh.cube, sw.Mesh.sphere, sw.Mesh.plane])(position=place())]),
-        (w, "meshes", w.meshes[1:] or w.meshes),
-        (w, "lights", [*w.lights[-2:], pick([sw.SpotLight, sw.DirectionalLight, sw.PointLight])(map_size=64)]),
-        (w, "lights", w.lights[1:] or w.lights),
-    ]
-    owner, name, value = pick(choices)
-    if owner.has_trait(name):
-        setattr(owner, name, value)
-
-
 def test_500_random_edits_end_as_a_fresh_widget_does(bridge):
     w, random = sw.ShadowWidget(width=64, height=48, lights=[sw.SpotLight(map_size=64)]), np.random.default_rng(11)
     figure = bridge.show(w)
@@ -271,9 +231,7 @@ def test_500_random_edits_end_as_a_fresh_widget_does(bridge):
         if step % 5 == 0:  # Let the browser draw, so that there is something in the cache to go stale.
             bridge.run(w._read(w._frame["views"][w.view]["texture"], 4))
         if step % 50 == 0:
-            settings = {name: getattr(w, name) for name in w._setting_names() if name != "shader_error"}
-            copies = {name: [thing._copy() for thing in settings[name]] for name in ("meshes", "lights")}
-            fresh = sw.ShadowWidget(**settings | copies | {"camera": w.camera._copy()})
+            fresh = twin(w)
             assert np.array_equal(bridge.read(w), bridge.read(fresh)), step
             fresh.close()
     assert figure.locator(".sw-problem").inner_text() == ""

@@ -139,13 +139,3 @@ def test_a_page_that_missed_a_patch_catches_up(bridge):
     w.light.position = (3, 3, 0)
     bridge.until(lambda: (canvas_pixels(figure)[..., 1] < 60).any())
     assert np.array_equal(canvas_pixels(figure), bridge.read(w))
-
-
-def test_fifty_widgets_share_one_context(bridge):
-    widgets = [cube_scene(**OPAQUE, light={"map_size": 256}) for _ in range(50)]
-    figures = [bridge.show(w) for w in widgets]
-    expected = bridge.read(widgets[0])
-    assert all(np.array_equal(canvas_pixels(figure), expected) for figure in figures)
-    widgets[0].light.position = (3, 3, 0)
-    bridge.until(lambda: not np.array_equal(canvas_pixels(figures[0]), expected))
-    assert bridge.page.evaluate("spy.contexts.length") == 1

@@ -47,10 +47,7 @@ export class Executor {
     return graph.signature(graph.writer(texture) as Pass, 0);
   }
 
-  /**
-   * Draws a texture on the shared canvas, and takes the canvas's pixels away without a copy.
-   * Never by a blit: Chromium can drop those once a framebuffer has been deleted.
-   */
+  /** Draws a texture on the shared canvas, and takes the canvas's pixels away without a copy. */
   show(shot: Shot, texture: string, mostSamples = Infinity): ImageBitmap {
     const { gl, canvas } = this.gpu;
     // First, because resizing waits for the GPU.
@@ -73,7 +70,8 @@ export class Executor {
   read({ framebuffer, size }: Target, float: boolean): Pixels {
     const { gl } = this;
     const data = new (float ? Float32Array : Uint8Array)(4 * size[0] * size[1]);
-    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
+    // Never for reading alone: when its texture is deleted, Chromium blanks the one that is bound for drawing, for good.
+    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
     gl.readPixels(0, 0, ...size, gl.RGBA, float ? gl.FLOAT : gl.UNSIGNED_BYTE, data);
     return { data, size };
   }
