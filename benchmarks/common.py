@@ -23,7 +23,7 @@ def browser():
 
 @contextmanager
 def bridged():
-    with browser() as launched, closing(Bridge(launched)) as bridge:
+    with browser() as launched, closing(Bridge(chromium.new_page(launched))) as bridge:
         yield launched, bridge
 
 

@@ -25,10 +25,16 @@ def browser(playwright):
         yield launched
 
 
+@pytest.fixture(scope="session")
+def tab(browser):
+    """Each test loads a document of its own into it. A new window would cost more than most tests do."""
+    return chromium.new_page(browser)
+
+
 @pytest.fixture
-def bridge(browser):
+def bridge(tab):
     """Widgets made during the test are drawn by Chromium. Any GL or page error fails the test."""
-    with closing(Bridge(browser)) as opened:
+    with closing(Bridge(tab)) as opened:
         yield opened
         opened.page.wait_for_timeout(10)
         assert opened.page.problems == []

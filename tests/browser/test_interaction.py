@@ -5,6 +5,7 @@ import pytest
 
 import shadow_widget as sw
 from shadow_widget.widget.display import VIEWS
+from tests.support import chromium
 from tests.support.bridge import Bridge, canvas_pixels
 from tests.support.pixels import cube_scene, differing, pixel_of
 
@@ -66,7 +67,7 @@ def test_keyboard(bridge):
 
 
 def test_touch(browser):
-    with closing(Bridge(browser, has_touch=True)) as bridge:
+    with closing(chromium.new_page(browser, has_touch=True)) as page, closing(Bridge(page)) as bridge:
         w = cube_scene()
         bridge.show(w)
         session, before = bridge.page.context.new_cdp_session(bridge.page), distance(w)
@@ -109,7 +110,7 @@ def test_the_menu_gives_each_view_and_the_map_has_its_scale(bridge):
 
 
 def test_hidpi(browser):
-    with closing(Bridge(browser, device_scale_factor=2)) as bridge:
+    with closing(chromium.new_page(browser, device_scale_factor=2)) as page, closing(Bridge(page)) as bridge:
         w = cube_scene(width=600, height=400)
         figure = bridge.show(w)
         bridge.until(lambda: canvas_pixels(figure).shape == (800, 1200, 4))

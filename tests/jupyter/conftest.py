@@ -19,14 +19,21 @@ def server(tmp_path_factory):
         yield started
 
 
+@pytest.fixture(scope="session")
+def reader(server, browser):
+    """One page, in which a reader opens notebook after notebook. Loading JupyterLab costs more than most tests do."""
+    with closing(Notebook(server, browser, server.write())) as opened:
+        yield opened
+
+
 @pytest.fixture
-def lab(server, browser):
+def lab(server, browser, reader):
     """Opens a notebook of the given cells in JupyterLab, and runs them all."""
     with ExitStack() as stack:
 
-        def open_notebook(*cells, **options):
+        def open_notebook(*cells, own_page=False):
             name = server.write("import numpy as np, ipywidgets, shadow_widget as sw\n" + cells[0], *cells[1:])
-            notebook = stack.enter_context(closing(Notebook(server, browser, name, **options)))
+            notebook = stack.enter_context(closing(Notebook(server, browser, name))) if own_page else reader.open(name)
             notebook.run_all()
             return notebook
 

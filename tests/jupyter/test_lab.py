@@ -104,7 +104,7 @@ def test_a_sleeping_loop_animates(lab):
 
 
 def test_reload_then_restart(lab):
-    notebook = lab(SPOT + "w", "w.light.position = (0, 5, 4); w.add(sw.Mesh.torus(position=(0, 1, 3)))")
+    notebook = lab(SPOT + "w", "w.light.position = (0, 5, 4); w.add(sw.Mesh.torus(position=(0, 1, 3)))", own_page=True)
     assert is_current(notebook)
     notebook.command("docmanager:save")
     notebook.page.reload()
@@ -121,7 +121,7 @@ def test_reload_then_restart(lab):
 
 
 def test_rerunning_a_cell_leaks_nothing(lab):
-    notebook = lab("sw.ShadowWidget(width=80, height=60, refine=False)")
+    notebook = lab("sw.ShadowWidget(width=80, height=60, refine=False)", own_page=True)
     page = notebook.page
     figure(notebook)
     first = page.evaluate("({ ...spy.live })")
@@ -143,13 +143,15 @@ def test_forty_widgets_under_run_all(lab):
 
 
 @pytest.mark.parametrize("mode", ["full", "defer", "contentVisibility", "none"])
-def test_scrolling_away_and_back(lab, server, mode):
-    server.set("@jupyterlab/notebook-extension/tracker", {"windowingMode": mode})
+def test_scrolling_away_and_back(lab, reader, mode):
+    page, settings = reader.page, 'jupyterapp.docRegistry.getWidgetFactory("notebook").notebookConfig'
+    usual = page.evaluate(settings)
+    page.evaluate(f"given => {{ {settings} = given; }}", usual | {"windowingMode": mode})
     try:
-        notebook = lab(SPOT + "w", *["pass"] * 100)
+        notebook = lab(SPOT + "w", *["pass" + "\n" * 9] * 20)
     finally:
-        server.set("@jupyterlab/notebook-extension/tracker", {})
-    page = notebook.page
+        page.evaluate(f"given => {{ {settings} = given; }}", usual)
+    assert page.evaluate("panel.content.notebookConfig.windowingMode") == mode
 
     def scroll_to(cell):
         page.evaluate("cell => panel.content.scrollToItem(cell)", cell)
@@ -157,7 +159,7 @@ def test_scrolling_away_and_back(lab, server, mode):
 
     scroll_to(0)
     before = canvas_pixels(figure(notebook))
-    scroll_to(100)
+    scroll_to(20)
     until(page, lambda: page.evaluate("spy.live.Texture") == 0)  # Out of sight, it gives its memory back.
     scroll_to(0)
     assert np.array_equal(canvas_pixels(figure(notebook)), before)
@@ -202,7 +204,7 @@ def test_the_saved_notebook_holds_the_settled_picture(lab, server, shown):
 def test_saved_state_reopens_live_with_no_kernel(lab, server):
     server.set("@jupyter-widgets/jupyterlab-manager/plugin", {"saveState": True})
     try:
-        notebook = lab(SPOT + "w", "w.add(sw.Mesh.torus(position=(0, 1, 3)))")
+        notebook = lab(SPOT + "w", "w.add(sw.Mesh.torus(position=(0, 1, 3)))", own_page=True)
         assert is_current(notebook)
         before = canvas_pixels(figure(notebook))
         notebook.command("docmanager:save")

@@ -2,13 +2,12 @@
 
 import re
 import shutil
-from contextlib import closing
 
 import pytest
 
 from shadow_widget.course.command import copy_course
 from tests.support.cells import NOTEBOOKS, cells
-from tests.support.jupyter import ROOT, Notebook
+from tests.support.jupyter import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -17,17 +16,10 @@ def snippets(page):
     return re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
-@pytest.fixture(scope="module")
-def notebook(server, browser):
-    """One page, in which a reader opens notebook after notebook."""
-    with closing(Notebook(server, browser, server.write())) as opened:
-        yield opened
-
-
 @pytest.mark.parametrize("path", NOTEBOOKS[1:], ids=lambda path: path.stem)
-def test_run_all(server, notebook, path):
+def test_run_all(server, reader, path):
     shutil.copy(path, server.folder)
-    notebook.open(path.name)
+    notebook = reader.open(path.name)
     ran = [cell for cell in notebook.run_all() if cell["cell_type"] == "code"]
     outputs = [output for cell in ran for output in cell["outputs"]]
     assert all(cell["execution_count"] for cell in ran)
@@ -39,8 +31,9 @@ def test_run_all(server, notebook, path):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if snippets(page)], ids=lambda page: page.name)
-def test_snippets(server, notebook, page):
-    notebook.open(server.write("import trimesh; trimesh.creation.annulus(4, 9, 5).export('part.stl')", *snippets(page)))
+def test_snippets(server, reader, page):
+    part = "import trimesh; trimesh.creation.annulus(4, 9, 5).export('part.stl')"
+    notebook = reader.open(server.write(part, *snippets(page)))
     notebook.run_all()
     assert notebook.page.problems == []
 

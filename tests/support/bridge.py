@@ -17,24 +17,22 @@ import numpy as np
 from PIL import Image
 from tornado import httpserver, netutil, web, websocket
 
-from . import chromium
-
 PAGE = """<!doctype html><link rel="icon" href="data:,"><style></style>
 <body><script type="module" src="bridge.js"></script>"""
 
 
 class Bridge:
-    def __init__(self, browser, **page_options):
-        """With no ``browser``, open ``url`` in one yourself."""
+    def __init__(self, page):
+        """With no ``page``, open ``url`` in a browser yourself."""
         self.comms, self.sent, self.received, self._socket = {}, [], [], None
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
         self.url = self.run(self._serve())
-        self.page = None
-        if browser:
-            self.page = chromium.new_page(browser, **page_options)
-            self.page.goto(self.url)
-            self.page.wait_for_function("window.connected")
+        self.page = page
+        if page:
+            page.problems.clear()
+            page.goto(self.url)
+            page.wait_for_function("window.connected")
         self._create_comm, comm.create_comm = comm.create_comm, self._new_comm
 
     @property
@@ -44,7 +42,7 @@ class Bridge:
     def close(self):
         comm.create_comm = self._create_comm
         if self.page:
-            self.page.context.close()
+            self.page.goto("about:blank")
         self._loop.call_soon_threadsafe(self._server.stop)
         self._loop.call_soon_threadsafe(self._loop.stop)
 

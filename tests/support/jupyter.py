@@ -126,6 +126,7 @@ class Notebook:
         self.command("docmanager:open", path=name)
         self.wait_until_ready()
         assert self.page.evaluate("panel.context.path") == name
+        return self
 
     def wait_until_ready(self):
         self.page.wait_for_function(READY, timeout=90_000)
