@@ -198,6 +198,8 @@ class Mesh(Settings):
                 raise refusal(self, name, "must be an array of shape (n, 3), not None")
         arrays |= {name: None for name in self._outdated(arrays["vertices"]) if name != changed}
         together = ". To change several arrays, use `with mesh.hold_trait_notifications():`"
+        if self._cross_validation_lock:  # They were given together, as a file's are.
+            together = ""
         if changed in ("vertices", "faces") and arrays["faces"].max() >= (count := len(arrays["vertices"])):
             face = int(np.argmax(arrays["faces"].max(1)))
             found = f"face {face} is {tuple(arrays['faces'][face].tolist())}"

@@ -132,6 +132,10 @@ def test_each_format_whole_and_cut_short(tmp_path, kind):
         ("a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 3\n", "vertex that the file does not hold"),
         ("a.obj", "just some words\n", "no triangles"),
         ("a.ply", "ply\nformat ascii 1.0\nelement face 90000000\nend_header\n", "limit"),
+        ("a.off", f"OFF\n4 2 0\n{DART}4 0 1 2\n3 0 3 2\n", "'4 0 1 2' is incomplete"),
+        ("a.off", f"OFF\n4 0 0\n{DART}", "no triangles"),
+        ("a.off", f"OFF\n4 1 0\n{DART}3 0 1 -1\n", "-1"),
+        ("a.off", f"OFF\n4 1 0\n{DART}3 0 1 4\n", r"face 0 is \(0, 1, 4\)$"),
         ("a.gltf", "{", "not a valid .gltf"),
     ],
 )

@@ -1,11 +1,10 @@
-"""OFF, with or without colours and normals."""
+"""OFF, with or without colours and normals. It is two tables, and numpy reads those far sooner than trimesh does."""
 
-import io
 import re
 
 import numpy as np
 from trimesh import Trimesh
-from trimesh.exchange.off import load_off
+from trimesh.geometry import triangulate_quads
 
 from ...matrices import Array
 from ..assets import Assets
@@ -20,25 +19,38 @@ def read_off(data: bytes, assets: Assets) -> Trimesh:
     if not (header := re.match(r"\s*(C?N?OFF)\s*(\d+) (\d+).*", text, re.IGNORECASE)):
         raise LoadError("it does not start with OFF and its numbers of vertices and faces")
     vertices, faces = int(header[2]), int(header[3])
-    lines = [line for line in text[header.end() :].split("\n") if line.strip()]
-    polygons = lines[vertices : vertices + faces]
-    lengths = np.array([int(line.partition(" ")[0]) for line in polygons])
-    if len(lines) < vertices + faces or (faces and polygons[-1].count(" ") < lengths[-1]):
+    if not (vertices and faces):
+        raise LoadError("its header says that it has no triangles")
+    lines = list(filter(None, text[header.end() :].split("\n")))[: vertices + faces]
+    if len(lines) < vertices + faces:
         raise LoadError(f"it is truncated: it promises {vertices:,} vertices and {faces:,} faces")
-    loaded = load_off(io.StringIO(text.upper()))
-    loaded["faces"] = mend_fans(loaded["vertices"], loaded["faces"], lengths)
-    loaded["vertex_colors"] = _colors(lines[:vertices], np.full(vertices, 6 if "N" in header[1].upper() else 3), assets)
-    if (colors := _colors(polygons, 1 + lengths, assets)) is not None:
-        loaded["face_colors"] = colors[owners(lengths)]
-    return colored(**loaded)
+    corners, polygons = lines[:vertices], lines[vertices:]
+    lengths = np.loadtxt(polygons, int, usecols=0, ndmin=1)
+    spare = np.array([line.count(" ") + 1 for line in lines]) - np.append(np.full(vertices, 3), 1 + lengths)
+    if spare.min() < 0:
+        raise LoadError(f"the line {lines[spare.argmin()][:80]!r} is incomplete, so the file may be truncated")
+    points = np.loadtxt(corners, usecols=range(3), ndmin=2)
+    normals = 3 * ("N" in header[1].upper())
+    face_colors = _colors(polygons, spare[vertices:], assets)
+    return colored(
+        points,
+        mend_fans(points, _fans(polygons, lengths), lengths),
+        vertex_colors=_colors(corners, spare[:vertices] - normals, assets),
+        face_colors=None if face_colors is None else face_colors[owners(lengths)],
+    )
 
 
-def _colors(lines: list[str], before: Array, assets: Assets) -> Array | None:
-    """The numbers that follow the first ``before`` of each line, which trimesh drops."""
-    if len(lines) + "".join(lines).count(" ") == before.sum():
+def _fans(polygons: list[str], lengths: Array) -> Array:
+    if np.ptp(lengths):
+        return triangulate_quads([line.split()[1 : 1 + length] for line, length in zip(polygons, lengths, strict=True)])
+    return triangulate_quads(np.loadtxt(polygons, int, usecols=range(1, 1 + lengths[0]), ndmin=2))
+
+
+def _colors(lines: list[str], spare: Array, assets: Assets) -> Array | None:
+    """The ``spare`` numbers at the end of each line."""
+    if not spare.any():
         return None
-    spare = set((np.array([len(line.split()) for line in lines]) - before).tolist())
-    if spare not in ({3}, {4}):
+    if np.ptp(spare) or spare[0] not in (3, 4):
         assets.problems["its colours"] = "are not three or four numbers on every line"
         return None
-    return np.loadtxt(lines, usecols=range(-spare.pop(), 0), ndmin=2)
+    return np.loadtxt(lines, usecols=range(-spare[0], 0), ndmin=2)

@@ -20,8 +20,8 @@ _HEADER, _TRIANGLE = 84, 50
 #: So many characters stay in the processor's cache.
 _PIECE = 2**18
 _FACET_END = re.compile(r"endloop\s+endfacet", re.IGNORECASE)
-#: trimesh would start the next solid at the name in "endsolid Solid1". Few letters are a d, so this is quick.
-_CLOSING_NAME = re.compile(r"[dD](?<=[eE][nN].)(?i:solid).*")
+#: trimesh would start the next solid at the name in "endsolid Solid1".
+_CLOSING_NAME = re.compile("endsolid.*", re.IGNORECASE)
 #: A name that no text file holds.
 _CONTINUED = "\0"
 
@@ -55,9 +55,10 @@ def _text_solids(data: bytes) -> dict[str, Array]:
         raise LoadError("it is truncated: its last solid has no 'endsolid'")
     solids: dict[str, list[Array]] = {}
     for piece in _pieces(text):
+        if piece.lower().count("solid") > 2:  # Counting is many times quicker than searching.
+            piece = _CLOSING_NAME.sub("endsolid", piece)
         # A quarter of trimesh's time would go on the normals, which are not used.
-        piece = _CLOSING_NAME.sub("dsolid", piece.replace("facet normal", "facet ignore"))
-        loaded = load_stl_ascii(io.StringIO(piece))
+        loaded = load_stl_ascii(io.StringIO(piece.replace("facet normal", "facet ignore")))
         for solid in loaded.get("geometry", {"": loaded}).values():
             if (name := solid["metadata"]["name"]) != _CONTINUED:
                 corners = solids[unique_name(name, solids)] = []
