@@ -16,5 +16,6 @@ await build({
   minify: true,
   format: "esm",
   target: "es2022",
+  tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } }, // Bare declarations would only add bytes.
   footer: { js: licences.join("\n") },
 });

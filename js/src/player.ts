@@ -22,7 +22,7 @@ const BANDS = 4;
 
 /** A place in the page that shows the picture. */
 export interface Screen {
-  /** Device pixels across, or 0 while it has no layout. */
+  /** CSS pixels across, or 0 while it has no layout. */
   width: number;
   visible: boolean;
   /** Returns its own canvas. */
@@ -41,6 +41,8 @@ export class Player {
   /** The signatures of the quick picture and, once it is on screen, of the refined one. */
   private shown?: { quick: string; refined?: string; screens: Screen[]; settled: boolean };
   private shownDraws?: Frame["draws"];
+  /** Whether its textures have a file's size, which may be far larger than the screen's. */
+  private exported = false;
   private lastReport = "";
   private timer?: number;
   private animation = 0;
@@ -57,6 +59,7 @@ export class Player {
       this.clock.follow();
       this.refresh();
     });
+    addEventListener("resize", () => this.refresh(), { signal }); // A zoom changes only the pixels' size.
     signal.addEventListener("abort", () => {
       this.screens.clear();
       this.free();
@@ -105,6 +108,8 @@ export class Player {
       });
     } else if (this.shown && !this.shown.settled && this.link.frame.views[this.link.view].settled) {
       this.timer = setTimeout(() => this.refine(), STILL);
+    } else if (this.exported) {
+      this.timer = setTimeout(() => this.free(), ABSENT);
     }
   }
 
@@ -145,12 +150,15 @@ export class Player {
         Object.assign(this.shown, { refined: executor.signature(shot, texture), settled: true });
       }
       executor.freeScratch();
+      this.exported ||= !!request.size;
       return pixels;
     };
-    this.job(true, work, () => shot.frame).then(
-      (pixels) => reply(this.link, request, pixels),
-      (error: Error) => this.link.send({ type: "failed", id, reason: error.message }),
-    );
+    this.job(true, work, () => shot.frame)
+      .then(
+        (pixels) => reply(this.link, request, pixels),
+        (error: Error) => this.link.send({ type: "failed", id, reason: error.message }),
+      )
+      .finally(() => this.refresh()); // The picture, and any complaint under it, must be of the present frame.
   }
 
   /** Runs GPU work in its turn. Whatever goes wrong is shown, and the last picture stays. */
@@ -167,8 +175,9 @@ export class Player {
       return await gpu.run(async () => {
         // In a loop, because another frame may arrive meanwhile.
         for (let decoding = decodeFiles(frame()); decoding; decoding = decodeFiles(frame())) await decoding;
+        const executor = this.ready(gpu); // Also while the context is lost, so that its return is heard.
         if (gpu.gl.isContextLost()) throw new Error("The browser lost its WebGL context. Waiting for it to come back.");
-        return work(this.ready(gpu), gpu);
+        return work(executor, gpu);
       }, urgent);
     } catch (error) {
       failure = error as Error;
@@ -215,13 +224,15 @@ export class Player {
 
   private free(): void {
     clearTimeout(this.timer);
+    this.exported = false;
     const { executor } = this;
     if (executor) void sharedGpu().run(() => executor.free(), false);
   }
 
   private size(): Size {
     const [width, height] = this.link.frame.picture.size;
-    const across = Math.max(0, ...[...this.screens].map((screen) => screen.width)) || width;
+    const widest = Math.max(0, ...[...this.screens].map((screen) => screen.width)) || width;
+    const across = Math.max(1, Math.round(widest * devicePixelRatio));
     return [across, Math.max(1, Math.round((across * height) / width))];
   }
 

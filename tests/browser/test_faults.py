@@ -7,6 +7,7 @@ import pytest
 import shadow_widget as sw
 from shadow_widget.link import connection
 from tests.support.bridge import canvas_pixels
+from tests.support.edits import twin
 from tests.support.pixels import cube_scene
 
 OPAQUE = {"background": "white", "width": 160, "height": 120}
@@ -22,11 +23,11 @@ def test_a_lost_context_comes_back(bridge):
     assert figure.locator("canvas").screenshot() == before
     with pytest.raises(sw.BrowserError, match="lost"):
         bridge.read(w)
+    newcomer = bridge.show(twin(w))
     bridge.page.evaluate("loser.restoreContext()")
-    bridge.until(lambda: "lost" not in figure.inner_text())
-    fresh = cube_scene(**OPAQUE)
-    fresh.light.position = (3, 3, 0)
-    assert np.array_equal(canvas_pixels(figure), bridge.read(fresh))
+    bridge.until(lambda: "lost" not in figure.inner_text() + newcomer.inner_text())
+    expected = bridge.read(twin(w))
+    assert np.array_equal(canvas_pixels(figure), expected) and np.array_equal(canvas_pixels(newcomer), expected)
 
 
 def test_a_picture_that_cannot_be_read_is_not_saved_as_a_blank(bridge):
@@ -76,7 +77,8 @@ def test_a_map_too_large_for_the_gpu(bridge):
     w.light.map_size = 16384
     with pytest.raises(sw.BrowserError, match=r"16384 x 16384.*at most \d+"):
         bridge.read(w)
-    assert "this GPU allows at most" in figure.inner_text()
+    bridge.read(w, "depth")  # This needs no map, but the picture is still out of date.
+    bridge.until(lambda: "this GPU allows at most" in figure.inner_text())
     assert np.array_equal(canvas_pixels(figure), before)
     w.light.map_size = 1024
     assert np.array_equal(bridge.read(w), before)

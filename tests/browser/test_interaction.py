@@ -119,6 +119,23 @@ def test_hidpi(browser):
         assert bridge.read(w).shape == (400, 600, 4)
 
 
+def test_the_browser_s_zoom(browser):
+    with closing(chromium.new_page(browser)) as page, closing(Bridge(page)) as bridge:
+        figure = bridge.show(cube_scene(width=120, height=90))
+        zoomed = {"width": 700, "height": 500, "deviceScaleFactor": 2, "mobile": False}
+        page.context.new_cdp_session(page).send("Emulation.setDeviceMetricsOverride", zoomed)
+        bridge.until(lambda: canvas_pixels(figure).shape == (180, 240, 4))
+
+
+def test_a_figure_that_is_resized_out_of_sight(bridge):
+    figure = bridge.show(w := cube_scene(width=80, height=60))
+    bridge.page.wait_for_timeout(100)
+    figure.evaluate("figure => { figure.hidden = true; }")
+    bridge.until(lambda: bridge.page.evaluate("spy.live.Texture") == 0)
+    w.width, w.height = 320, 240
+    bridge.until(lambda: canvas_pixels(figure).shape == (240, 320, 4))  # The saved notebook's PNG is taken from it.
+
+
 def test_a_narrow_pane_and_full_screen(bridge):
     figure = bridge.show(sw.lesson("spot"))
     figure.evaluate("figure => { figure.style.width = '200px'; }")

@@ -28,6 +28,7 @@ export class Programs {
   follow(frame: Frame): void {
     const old = this.frame;
     this.frame = frame;
+    this.evict();
     const same = (["edits", "programs", "sources", "lists"] as const).every((key) => old?.[key] === frame[key]);
     if (same && [...this.linked.values()].every(({ handle }) => this.isCached(handle))) return;
     this.linked.clear();
@@ -63,6 +64,16 @@ export class Programs {
     return linked;
   }
 
+  /** Never while linking: a picture that is half drawn would lose a program that it still needs. */
+  private evict(): void {
+    const { gl, programs } = this.gpu;
+    for (const [key, handle] of programs) {
+      if (programs.size <= MOST_PROGRAMS) return;
+      programs.delete(key);
+      gl.deleteProgram(handle);
+    }
+  }
+
   private isCached(handle: WebGLProgram): boolean {
     return [...this.gpu.programs.values()].includes(handle);
   }
@@ -73,16 +84,11 @@ export class Programs {
   }
 
   private link(shaders: Shader[]): WebGLProgram {
-    const { gl, programs } = this.gpu;
+    const { programs } = this.gpu;
     const key = shaders.map(({ text }) => text).join();
     const handle = programs.get(key) ?? this.compile(shaders);
     programs.delete(key);
     programs.set(key, handle);
-    if (programs.size > MOST_PROGRAMS) {
-      const [[oldKey, oldHandle]] = programs;
-      programs.delete(oldKey);
-      gl.deleteProgram(oldHandle);
-    }
     return handle;
   }
 

@@ -62,7 +62,7 @@ export class Figure implements Screen {
 
     const resizes = new ResizeObserver(() => {
       // While it is hidden it keeps its last width, so that coming back costs no frame.
-      const width = Math.round(canvas.clientWidth * devicePixelRatio) || this.width;
+      const width = canvas.clientWidth || this.width;
       if (width === this.width) return;
       this.width = width;
       player.refresh();
@@ -104,6 +104,7 @@ export class Figure implements Screen {
     const old = this.shown?.picture;
     this.element.style.width = `${size[0]}px`;
     this.element.style.setProperty("--sw-aspect", `${size[0] / size[1]}`);
+    if (size !== old?.size && !this.visible) this.width = 0; // Out of sight, it may not be laid out again.
     if (mark !== old?.mark) this.hider.textContent = `img[src*="${mark}"] { display: none !important; }`;
     if (menu !== old?.menu) this.menu.replaceChildren(...menu.map((name) => new Option(frame.views[name].label, name)));
     if (notes !== old?.notes) this.notes.replaceChildren(...notes.map((note) => element("p", "", note)));
