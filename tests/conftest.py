@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from ipywidgets import Widget
 from playwright.sync_api import sync_playwright
 
 from tests.support import chromium
@@ -11,6 +12,13 @@ from tests.support.bridge import Bridge
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def closed_widgets():
+    """ipywidgets holds every open widget, which would add up to gigabytes."""
+    yield
+    Widget.close_all()
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +29,7 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with closing(chromium.launch(playwright)) as launched:
+    with closing(chromium.launch(playwright, shell=True)) as launched:
         yield launched
 
 

@@ -9,7 +9,7 @@ from tests.support.jupyter import Notebook, Server
 @pytest.fixture(scope="session")
 def browser(playwright):
     """The page is painted as on a machine with no GPU, which is a fifth quicker. tests/browser covers the other way."""
-    with closing(chromium.launch(playwright, "--disable-gpu-compositing")) as launched:
+    with closing(chromium.launch(playwright, "--disable-gpu-compositing", shell=True)) as launched:
         yield launched
 
 

@@ -7,17 +7,20 @@ from pathlib import Path
 # A software GPU, so that every machine draws the same pixels.
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+#: The same engine with no window to paint, which saves tests much time. Benchmarks time the one that users have.
+SHELL = "chromium-headless-shell"
 VIEWPORT = {"width": 1400, "height": 1000}
 SPY = Path(__file__).with_name("spy.js")
 
 
-def find():
+def find(shell=False):
     """The setting, or what is on PATH. None leaves it to Playwright, which fails loudly if it has none either."""
-    return os.environ.get("SHADOW_WIDGET_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+    names = (SHELL, *NAMES) if shell else NAMES
+    return os.environ.get("SHADOW_WIDGET_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
-def launch(playwright, *flags):
-    return playwright.chromium.launch(executable_path=find(), args=[*FLAGS, *flags])
+def launch(playwright, *flags, shell=False):
+    return playwright.chromium.launch(executable_path=find(shell), args=[*FLAGS, *flags])
 
 
 def new_page(browser, **options):
