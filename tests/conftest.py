@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from ipywidgets import Widget
+from ipywidgets.widgets.widget import _instances
 from playwright.sync_api import sync_playwright
 
+from shadow_widget import ShadowWidget
 from tests.support import chromium
 from tests.support.bridge import Bridge
 
@@ -16,9 +17,11 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def closed_widgets():
-    """ipywidgets holds every open widget, which would add up to gigabytes."""
+    """ipywidgets holds every open widget, and ours would add up to over a gigabyte."""
     yield
-    Widget.close_all()
+    for widget in list(_instances.values()):
+        if isinstance(widget, ShadowWidget):
+            widget.close()
 
 
 @pytest.fixture(scope="session")
