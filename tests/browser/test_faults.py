@@ -77,6 +77,7 @@ def test_a_map_too_large_for_the_gpu(bridge):
     w.light.map_size = 16384
     with pytest.raises(sw.BrowserError, match=r"16384 x 16384.*at most \d+"):
         bridge.read(w)
+    assert "this GPU allows at most" in figure.inner_text()
     bridge.read(w, "depth")  # This needs no map, but the picture is still out of date.
     bridge.until(lambda: "this GPU allows at most" in figure.inner_text())
     assert np.array_equal(canvas_pixels(figure), before)

@@ -148,7 +148,7 @@ def test_scrolling_away_and_back(lab, reader, mode):
     usual = page.evaluate(settings)
     page.evaluate(f"given => {{ {settings} = given; }}", usual | {"windowingMode": mode})
     try:
-        notebook = lab(SPOT + "w", *["pass" + "\n" * 9] * 20)
+        notebook = lab(SPOT + "w", *["pass"] * 100)
     finally:
         page.evaluate(f"given => {{ {settings} = given; }}", usual)
     assert page.evaluate("panel.content.notebookConfig.windowingMode") == mode
@@ -159,7 +159,7 @@ def test_scrolling_away_and_back(lab, reader, mode):
 
     scroll_to(0)
     before = canvas_pixels(figure(notebook))
-    scroll_to(20)
+    scroll_to(100)
     until(page, lambda: page.evaluate("spy.live.Texture") == 0)  # Out of sight, it gives its memory back.
     scroll_to(0)
     assert np.array_equal(canvas_pixels(figure(notebook)), before)
