@@ -23,7 +23,11 @@ for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
     spy.indices += count;
   });
   for (const kind of Object.keys(spy.live)) {
-    wrap(prototype, `create${kind}`, () => spy.live[kind]++);
-    wrap(prototype, `delete${kind}`, () => spy.live[kind]--);
+    for (const [verb, change] of Object.entries({ create: 1, delete: -1 })) {
+      wrap(prototype, verb + kind, function () {
+        // Ours alone: pythreejs leaves its objects behind, in a page that later tests share.
+        if (this.canvas instanceof OffscreenCanvas) spy.live[kind] += change;
+      });
+    }
   }
 }
