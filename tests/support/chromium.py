@@ -4,8 +4,12 @@ import os
 import shutil
 from pathlib import Path
 
-# A software GPU, so that every machine draws the same pixels.
-FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
+#: The API through which to use a graphics card, as ANGLE names it: vulkan, gl-egl, metal or d3d11.
+CARD = os.environ.get("SHADOW_WIDGET_GPU")
+#: By default a software GPU, so that every machine draws the same pixels.
+SOFTWARE = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+HARDWARE = [f"--use-angle={CARD}", "--enable-gpu", "--ignore-gpu-blocklist"]
+FLAGS = [*(HARDWARE if CARD else SOFTWARE), "--disable-background-networking"]
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 #: The same engine with no window to paint, which saves tests much time. Benchmarks time the one that users have.
 SHELL = "chromium-headless-shell"
