@@ -2,9 +2,7 @@
 import { readFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const licences = Object.entries({ "gl-matrix": "LICENSE.md", fflate: "LICENSE" }).map(
-  ([name, file]) => `/*! Includes ${name}.\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}*/`,
-);
+const licence = `/*! Includes gl-matrix.\n${readFileSync("node_modules/gl-matrix/LICENSE.md", "utf8")}*/`;
 
 await build({
   entryPoints: [
@@ -17,5 +15,5 @@ await build({
   format: "esm",
   target: "es2022",
   tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } }, // Bare declarations would only add bytes.
-  footer: { js: licences.join("\n") },
+  footer: { js: licence },
 });

@@ -2,11 +2,12 @@ import type { AnyModel } from "@anywidget/types";
 import { cameraUniforms } from "./camera";
 import { Clock } from "./clock";
 import type { Frame, Size, Uniforms } from "./frame";
-import { DecodeError, decodeFiles } from "./gpu/bitmaps";
 import { type Gpu, STILL, sharedGpu } from "./gpu/context";
+import { DecodeError, decodeArrays } from "./gpu/decoding";
 import { Executor } from "./gpu/executor";
 import type { Shot } from "./gpu/graph";
 import type { Target } from "./gpu/resources";
+import { type Risks, risksIn } from "./gpu/risks";
 import { ShaderError } from "./gpu/shader";
 import { complete, paced } from "./gpu/work";
 import { Keepsake } from "./keepsake";
@@ -43,6 +44,8 @@ export class Player {
   private shownDraws?: Frame["draws"];
   /** Whether its textures have a file's size, which may be far larger than the screen's. */
   private exported = false;
+  /** What it was drawing when the context was lost. After a second loss, Chromium bars the whole site from WebGL. */
+  private fatal?: Risks;
   private lastReport = "";
   private timer?: number;
   private animation = 0;
@@ -144,7 +147,6 @@ export class Player {
     const work = async (executor: Executor, gpu: Gpu) => {
       const target = (await paced(gpu, executor.draw(shot, texture), false)) as Target;
       const pixels = executor.read(target, shot.frame.textures[texture].format !== "RGBA8");
-      if (gpu.gl.isContextLost()) throw new Error("The browser lost its WebGL context.");
       if (texture === settled && this.shown?.quick === executor.signature(shot, quick)) {
         this.paint(executor, shot, view, texture);
         Object.assign(this.shown, { refined: executor.signature(shot, texture), settled: true });
@@ -174,10 +176,9 @@ export class Player {
       const gpu = sharedGpu(this.size());
       return await gpu.run(async () => {
         // In a loop, because another frame may arrive meanwhile.
-        for (let decoding = decodeFiles(frame()); decoding; decoding = decodeFiles(frame())) await decoding;
+        for (let decoding = decodeArrays(frame()); decoding; decoding = decodeArrays(frame())) await decoding;
         const executor = this.ready(gpu); // Also while the context is lost, so that its return is heard.
-        if (gpu.gl.isContextLost()) throw new Error("The browser lost its WebGL context. Waiting for it to come back.");
-        return work(executor, gpu);
+        return this.unlessFatal(gpu, frame(), () => work(executor, gpu));
       }, urgent);
     } catch (error) {
       failure = error as Error;
@@ -187,6 +188,17 @@ export class Player {
       this.report(failure ?? this.executor?.programs.error);
       this.rest();
     }
+  }
+
+  /** Does the work, but not on what has brought the GPU down before. */
+  private async unlessFatal<T>({ gl }: Gpu, frame: Frame, work: () => Promise<T>): Promise<T> {
+    if (this.fatal && this.fatal.key === risksIn(frame)?.key) throw new Error(this.fatal.complaint);
+    if (gl.isContextLost()) throw new Error("The browser lost its WebGL context. Waiting for it to come back.");
+    return work().finally(() => {
+      if (!gl.isContextLost()) return;
+      this.fatal = risksIn(frame);
+      throw new Error(this.fatal?.complaint ?? "The browser lost its WebGL context.");
+    });
   }
 
   private ready(gpu: Gpu): Executor {

@@ -108,7 +108,7 @@ def test_a_mesh_that_is_shown_again_is_not_sent_again_nor_saved_while_hidden(bri
     assert sum(array.nbytes for array in w._frame["arrays"].values()) < 10_000
 
 
-def test_indices_arrive_whole_however_they_travel(bridge):
+def check_each_form_of_indices(bridge):
     ball, random = sw.Mesh.sphere(around=360, down=210), np.random.default_rng(0)
     nearby = np.argsort(np.arange(len(ball.vertices)) // 500 + random.random(len(ball.vertices)))
     spread = 9 * random.permutation(len(ball.vertices))
@@ -122,6 +122,10 @@ def test_indices_arrive_whole_however_they_travel(bridge):
     assert forms == [{"jumps", "deflated"}, {"jumps"}, set()]
     assert pictures[0].min() < 1
     assert np.array_equal(pictures[0], pictures[1]) and np.array_equal(pictures[0], pictures[2])
+
+
+def test_indices_arrive_whole_however_they_travel(bridge):
+    check_each_form_of_indices(bridge)
 
 
 @pytest.mark.parametrize("hidden_at_first", [False, True])

@@ -74,16 +74,69 @@ def test_a_map_too_large_for_the_gpu(bridge):
     w = cube_scene(**OPAQUE)
     figure = bridge.show(w)
     before = canvas_pixels(figure)
-    w.light.map_size = 16384
-    with pytest.raises(sw.BrowserError, match=r"16384 x 16384.*at most \d+"):
+    light, w.lights = w.light, [sw.PointLight(map_size=16384)]
+    with pytest.raises(sw.BrowserError, match=r"49152 x 32768.*at most \d+"):
         bridge.read(w)
     assert "this GPU allows at most" in figure.inner_text()
     bridge.read(w, "depth")  # This needs no map, but the picture is still out of date.
     bridge.until(lambda: "this GPU allows at most" in figure.inner_text())
     assert np.array_equal(canvas_pixels(figure), before)
-    w.light.map_size = 1024
+    w.lights = [light]
     assert np.array_equal(bridge.read(w), before)
     bridge.until(lambda: "GPU" not in figure.inner_text())
+
+
+#: A GPU that goes down at a large texture or a marked shader, and that the browser then restores.
+FRAGILE = """() => {
+    const gl = spy.contexts[0], loser = gl.getExtension("WEBGL_lose_context");
+    window.losses = 0;
+    gl.canvas.addEventListener("webglcontextlost", () => setTimeout(() => loser.restoreContext(losses++)));
+    for (const name of ["texStorage2D", "shaderSource"]) {
+        gl[name] = (...given) => {
+            if (given.some((value) => /^5000$|endless/.test(value))) loser.loseContext();
+            WebGL2RenderingContext.prototype[name].apply(gl, given);
+        };
+    }
+}"""
+
+
+@pytest.mark.parametrize("cause", ["5000 x 5000", "filter_smooth"])
+def test_what_brings_the_gpu_down_is_not_tried_again(bridge, cause):
+    w, neighbour = cube_scene(**OPAQUE), cube_scene(**OPAQUE)
+    figure, before = bridge.show(w), bridge.read(neighbour)
+    bridge.read(w)
+    bridge.page.evaluate(FRAGILE)
+    original = w.shaders["filter_smooth"]
+    if cause == "filter_smooth":
+        w.shaders[cause] = f"{original}\nfloat endless;"
+    else:
+        w.light.map_size = 5000
+    bridge.until(lambda: bridge.page.evaluate("losses && !spy.contexts[0].isContextLost()"))
+    w.camera.field_of_view += 1
+    with pytest.raises(sw.BrowserError, match=f"gave up.*{cause}"):
+        bridge.read(w)
+    assert cause in figure.inner_text()
+    assert np.array_equal(bridge.read(neighbour), before)
+    with w.hold_sync():
+        w.shaders["filter_smooth"], w.light.map_size = original, 1024
+        w.camera.field_of_view -= 1
+    assert np.array_equal(bridge.read(w), before)
+    assert bridge.page.evaluate("losses") == 1
+
+
+def test_a_texture_that_the_browser_refuses_is_not_drawn_without(bridge):
+    w = cube_scene(**OPAQUE)
+    before = bridge.read(w)
+    bridge.page.evaluate("""() => {
+        const gl = spy.contexts[0], store = gl.texStorage2D.bind(gl), getError = gl.getError.bind(gl), errors = [];
+        gl.texStorage2D = (...given) => (given[3] === 5000 ? errors.push(gl.OUT_OF_MEMORY) : store(...given));
+        gl.getError = () => errors.pop() ?? getError();
+    }""")
+    w.light.map_size = 5000
+    with pytest.raises(sw.BrowserError, match=r"5000 x 5000.*no memory"):
+        bridge.read(w)
+    w.light.map_size = 1024
+    assert np.array_equal(bridge.read(w), before)
 
 
 def test_without_webgl2(bridge):

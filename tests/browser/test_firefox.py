@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import shadow_widget as sw
+from tests.browser.test_cache import check_each_form_of_indices
 from tests.browser.test_culling import SMALL, check_against_drawing_everything, dust
 from tests.browser.test_image_files import FILES, check_against_its_pixels
 from tests.support.bridge import Bridge
@@ -43,6 +44,7 @@ def test_firefox_draws_the_same_shadows(tmp_path):
             specks = sw.ShadowWidget(dust(np.random.default_rng(0), 20_000), ground=False, **SMALL)
             specks.light.map_size = 100
             check_against_drawing_everything(bridge, specks)
+            check_each_form_of_indices(bridge)
             for name in FILES:
                 check_against_its_pixels(bridge, name)
         finally:

@@ -1,15 +1,13 @@
-import { inflateSync } from "fflate";
-import { aligned, bytesOf, type Frame, type Geometry } from "../frame";
+import { aligned, type Frame, type Geometry } from "../frame";
+import { inflated } from "./decoding";
 
 const JUMP = -32768;
 
 /** A geometry's 32-bit indices, however they travelled. */
-export function indicesOf({ arrays }: Frame, { indices, jumps, count, deflated }: Geometry): Uint32Array {
+export function indicesOf({ arrays }: Frame, { indices, jumps, count }: Geometry): Uint32Array {
   if (!jumps) return new Uint32Array(aligned(arrays[indices]));
-  const [steps, whole] = [new Int16Array(count), new Uint32Array(count)];
-  const [sent, out] = [bytesOf(arrays[indices]), new Uint8Array(steps.buffer)];
-  if (deflated) inflateSync(sent, { out });
-  else out.set(sent);
+  const steps = new Int16Array(inflated.get(arrays[indices]) ?? aligned(arrays[indices]));
+  const whole = new Uint32Array(count);
   for (let place = 0, index = 0, jumped = 0; place < count; place++) {
     index = steps[place] === JUMP ? arrays[jumps].getInt32(4 * jumped++, true) : index + steps[place];
     whole[place] = index;

@@ -8,9 +8,10 @@ import {
   type Size,
   type Texture,
 } from "../frame";
-import { bitmaps } from "./bitmaps";
 import { constant, type Gpu } from "./context";
+import { bitmaps } from "./decoding";
 import { indicesOf } from "./indices";
+import { LARGE_TEXTURE } from "./risks";
 import { Sieve } from "./sieve";
 
 /** GL objects by the description that they were made from, built on first use. */
@@ -62,9 +63,7 @@ export class Resources {
   private vertexArrays = new Store<Geometry, WebGLVertexArrayObject>((array) => this.gl.deleteVertexArray(array));
   private sieves = new Store<Geometry, Sieve>(() => {});
   private targets = new Store<Pass, Target>((target) => this.gl.deleteFramebuffer(target.framebuffer));
-  private images = new Store<Texture, Image>(({ handle }) =>
-    handle instanceof WebGLRenderbuffer ? this.gl.deleteRenderbuffer(handle) : this.gl.deleteTexture(handle),
-  );
+  private images = new Store<Texture, Image>(({ handle }) => this.delete(handle));
 
   constructor(private gpu: Gpu) {
     this.gl = gpu.gl;
@@ -126,14 +125,16 @@ export class Resources {
     return this.images.get(
       texture,
       () => {
-        const most = this.gpu.largestTexture;
-        if (Math.max(...size) > most) {
-          throw new Error(`The texture "${name}" is ${size.join(" x ")}, but this GPU allows at most ${most} a side.`);
-        }
-        return {
-          size,
-          handle: texture.renderbuffer ? this.renderbuffer(texture, size) : this.texture(frame, texture, size),
-        };
+        const { gl, largestTexture } = this.gpu;
+        const refusal = (why: string) => new Error(`The texture "${name}" is ${size.join(" x ")}, but ${why}.`);
+        if (Math.max(...size) > largestTexture) throw refusal(`this GPU allows at most ${largestTexture} a side`);
+        // A browser that refuses it may go on to draw without it. Asking stalls the GPU, so small ones are taken on trust.
+        const check = size[0] * size[1] > LARGE_TEXTURE;
+        while (check && gl.getError());
+        const handle = texture.renderbuffer ? this.renderbuffer(texture, size) : this.texture(frame, texture, size);
+        if (!check || !gl.getError()) return { size, handle };
+        this.delete(handle);
+        throw refusal("this GPU has no memory for it");
       },
       (image) => `${image.size}` === `${size}`,
     );
@@ -158,6 +159,11 @@ export class Resources {
       },
       (target) => target.images.every((image, index) => image === images[index]),
     );
+  }
+
+  private delete(handle: Image["handle"]): void {
+    if (handle instanceof WebGLRenderbuffer) this.gl.deleteRenderbuffer(handle);
+    else this.gl.deleteTexture(handle);
   }
 
   private buffer(target: number, data: ArrayBufferView): WebGLBuffer {
