@@ -1,4 +1,4 @@
-"""Each format's reader. A library parses; these tidy what goes in, and check and mend what comes out."""
+"""Each format's reader. A library parses, trimesh or numpy; these tidy what goes in, and check what comes out."""
 
 from . import ply, stl
 from .gltf import read_gltf

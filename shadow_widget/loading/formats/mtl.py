@@ -1,8 +1,14 @@
 """An OBJ's material files, cut down to the lines that are drawn, in the forms that trimesh reads rightly."""
 
 import re
+from typing import Any
 from urllib.parse import quote, unquote
 
+import numpy as np
+from trimesh.exchange.obj import parse_mtl
+from trimesh.visual.material import SimpleMaterial
+
+from ...matrices import Array
 from ..assets import Assets
 from ..errors import LoadError
 from .text import tidy
@@ -23,9 +29,10 @@ def statements(data: bytes) -> str:
     return text.replace(" \\\n", " ").replace("\\\n", " ") if "\\" in text else text
 
 
-def materials(obj: str, assets: Assets) -> tuple[str, dict[str, bytes]]:
-    """One MTL for all those that an OBJ names, and its images by name."""
-    lines, images = [], {}
+def materials(obj: str, assets: Assets) -> dict[str, SimpleMaterial]:
+    """The materials in all the files that an OBJ names."""
+    lines = []
+    images: Any = {}  # trimesh looks files up as in a dictionary.
     for library in dict.fromkeys(_libraries(obj)):
         try:
             text = statements(assets.optional(library))
@@ -44,7 +51,14 @@ def materials(obj: str, assets: Assets) -> tuple[str, dict[str, bytes]]:
                 if value not in images:
                     images[value] = assets.optional(name, library, image=True)
             lines.append(f"{key} {value}")
-    return "\n".join(lines), images
+    return {name: SimpleMaterial(**given) for name, given in parse_mtl("\n".join(lines), images).items()}
+
+
+def tiled(uv: Array, material: SimpleMaterial) -> Array:
+    """Applies the scale and the offset that a material gives its texture."""
+    options = material.kwargs
+    scale, offset = ([*options.get(key, ()), usual, usual][:2] for key, usual in (("uv_s", 1), ("uv_o", 0)))
+    return uv * np.array(scale, float) + np.array(offset, float)
 
 
 def _libraries(obj: str) -> list[str]:

@@ -1,125 +1,128 @@
-"""OBJ through trimesh, after the lines that it would misread have been put in a form that it reads rightly."""
+"""OBJ. Its vertices and faces are tables, and numpy reads those several times sooner than trimesh does."""
 
-import io
 import re
-from collections import Counter, defaultdict
-from typing import Any
+from collections import defaultdict
+from itertools import compress
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 from trimesh import PointCloud, Scene
-from trimesh.exchange.obj import load_obj
+from trimesh.visual import TextureVisuals
 
 from ...matrices import Array
 from ..assets import Assets
 from ..errors import LoadError
 from .colored import colored
-from .mtl import materials, statements
-from .polygons import recut
+from .mtl import materials, statements, tiled
+from .polygons import owners, triangulate
 
-_UNCOLORED = re.compile(r"\nv(?: [^ \n]++){3}(?=\n)")
-_BEFORE_FIRST = re.compile(r"\nf(?: \S++)*? (?:0+|-\d+)\b")
-_UNMAPPED = re.compile(r"\nf [^/\n]++(?=\n)")
+_FACES = re.compile(r"\nf .*+(?:\nf .*+)*+")
 
 
-class _Survey:
-    """Finds the rare lines that need mending, several times faster than a regular expression for each kind does."""
+class _Run(NamedTuple):
+    """Faces that follow one another. Negative indices count back from the vertices and coordinates before them."""
 
-    def __init__(self, text: str) -> None:
-        self._bytes = np.frombuffer(f"{text}  ".encode(), np.uint8)
-        self._starts = np.flatnonzero(self._bytes == ord("\n")) + 1
-        one_letter = self._bytes[self._starts[:-1] + 1] == ord(" ")
-        self._kinds = self._bytes[self._starts[:-1]] * one_letter
-        self._counts: dict[str, Array] = {}
-
-    def count(self, kind: str, part: str = " ") -> Array:
-        """How often one or two characters occur in each line of a kind. Spaces count its values."""
-        if part not in self._counts:
-            found = self._bytes[:-1] == ord(part[0])
-            if len(part) == 2:
-                found &= self._bytes[1:] == ord(part[1])
-            self._counts[part] = np.diff(np.flatnonzero(found).searchsorted(self._starts))
-        return self._counts[part][self._kinds == ord(kind)]
+    text: str
+    vertices: int
+    coordinates: int
 
 
 def read_obj(data: bytes, assets: Assets) -> Any:
-    text = statements(data)
-    survey = _Survey(text)
-    numbers, corners = survey.count("v"), survey.count("f")
-    if (numbers < 3).any() or (corners < 3).any() or text.endswith(("\nv\n", "\nf\n")):
-        short = re.findall(r"\n([fv](?: \S+){0,2})\n", text)[0]
-        raise LoadError(f"the line {short!r} is incomplete, so the file may be cut short")
-    if len(survey.count("l")) or len(survey.count("p")):
+    rest, runs = _split(statements(data))
+    if re.search("\n[fv]\n", rest):
+        raise _incomplete(rest)
+    points, colors = _vertices(rest)
+    if not (runs and len(points)):
+        return PointCloud(points)
+    if re.search("\n[lp] ", rest):
         assets.leave_out_lines()
-    if relative := survey.count("f", "-").any():
-        text = _absolute(text)
-    if (relative or survey.count("f", " 0").any()) and _BEFORE_FIRST.search(text):
-        raise LoadError("a face refers to a vertex before the first. In OBJ, they count from 1")
-    # trimesh drops whatever some lines lack. So it is given to them all or, if it is not drawn, to none.
-    text = text.replace("\nvn ", "\n## ")
-    if numbers.min(initial=6) < 6 <= numbers.max(initial=0):
-        text = _UNCOLORED.sub(r"\g<0> nan nan nan", text)
-    library, images = materials(text, assets)
-    if any(images.values()) and "\nvt " in text:
-        text = text.replace("//", "/1/")
-        if not survey.count("f", "/").all():
-            text = _UNMAPPED.sub(lambda line: re.sub(r"\d+", r"\g<0>/1", line[0]), text)
-    elif "/" in text:
-        text = re.sub(r"/\S*", "", text.replace("\nvt ", "\n## "))
-    if (corners > 3).any():
-        text = _without_concave_polygons(text)
-    return _load(text, library, images)
-
-
-def _load(text: str, library: str, images: dict[str, bytes]) -> Any:
-    files: Any = {"/": library, **images}  # trimesh looks them up as in a dictionary.
-    try:
-        loaded = load_obj(io.BytesIO(f"mtllib /{text}".encode()), files)
-    except IndexError:
-        raise LoadError("a face refers to a vertex that the file does not hold") from None
-    if "geometry" not in loaded:
-        return PointCloud(loaded["vertices"])
-    parts: Any = {unquote(name): colored(**_tiled(part)) for name, part in loaded["geometry"].items()}
+    library = materials(rest, assets)
+    uv = _coordinates(rest if any(material.image for material in library.values()) else "")
+    parts: Any = {}
+    for name in reversed(runs):  # In trimesh's order, like the faces, so that data from there fits.
+        corners, mapped, faces = _faces(runs[name], points)
+        material = library.get(name)
+        textured = material and material.image and mapped.any()
+        if textured and not 0 <= mapped.min() <= mapped.max() <= len(uv):
+            assets.problems[f"the texture of {unquote(name)!r}"] = "refers to coordinates that the file does not hold"
+            textured = False
+        # A vertex is repeated for each texture coordinate that it has.
+        kinds = len(uv) if textured else 1
+        used, renumbered = np.unique((corners - 1) * kinds + (mapped - 1).clip(0, kinds - 1), return_inverse=True)
+        vertices, coordinates = np.divmod(used, kinds)
+        visual = material and TextureVisuals(tiled(uv[coordinates], material) if textured else None, material)
+        vertex_colors = None if colors is None else colors[vertices]
+        parts[unquote(name)] = colored(points[vertices], renumbered[faces], visual, vertex_colors)
     return Scene(parts)
 
 
-def _tiled(part: dict[str, Any]) -> dict[str, Any]:
-    """Applies the scale and the offset that a material gives its texture."""
-    if (visual := part["visual"]) and visual.uv is not None:
-        options = visual.material.kwargs
-        scale, offset = ([*options.get(key, ()), usual, usual][:2] for key, usual in (("uv_s", 1), ("uv_o", 0)))
-        visual.uv = visual.uv * np.array(scale, float) + np.array(offset, float)
-    return part
+def _split(text: str) -> tuple[str, dict[str, list[_Run]]]:
+    """The lines that are not faces, and each material's faces."""
+    rest, runs = [], defaultdict(list)
+    material, start, vertices, coordinates = "geometry", 0, 0, 0
+    for run in _FACES.finditer(text):
+        rest.append(before := text[start : run.start()])
+        if (chosen := before.rfind("\nusemtl ")) >= 0:
+            material = before[chosen + 1 :].partition("\n")[0].partition(" ")[2]
+        start, vertices, coordinates = run.end(), vertices + before.count("\nv "), coordinates + before.count("\nvt ")
+        runs[material].append(_Run(run[0], vertices, coordinates))
+    return "".join([*rest, text[start:]]), runs
 
 
-def _absolute(text: str) -> str:
-    """Negative indices count back from their own line. trimesh counts them from the end of the file."""
-    lines, seen = text.split("\n"), Counter[str]()
-    for number, line in enumerate(lines):
-        kind = line.partition(" ")[0]
-        seen[kind] += 1
-        if kind == "f":
-            corners = [zip(corner.split("/"), ("v", "vt", "vn"), strict=False) for corner in line.split()[1:]]
-            lines[number] = "f " + " ".join(
-                "/".join(str(seen[of] + 1 + int(index)) if index[:1] == "-" else index for index, of in corner)
-                for corner in corners
-            )
-    return "\n".join(lines)
+def _vertices(text: str) -> tuple[Array, Array | None]:
+    """Positions and colours. A vertex without a colour has NaN."""
+    if not (lines := re.findall("\nv (.*)", text)):
+        return np.empty((0, 3)), None
+    numbers = np.array([line.count(" ") for line in lines]) + 1
+    if numbers.min() < 3:
+        raise _incomplete(text)
+    colors = None
+    if (painted := numbers >= 6).any():
+        colors = np.full((len(lines), 3), np.nan)
+        colors[painted] = np.loadtxt(compress(lines, painted), usecols=range(3, 6))
+    return np.loadtxt(lines, usecols=range(3), ndmin=2), colors
 
 
-def _without_concave_polygons(text: str) -> str:
-    lines = text.split("\n")
-    points = load_obj(io.StringIO("\n".join([line for line in lines if line[:2] == "v "]))).get("vertices")
-    by_length = defaultdict(list)
-    for number, line in enumerate(lines):
-        if line[:2] == "f " and (length := line.count(" ")) > 3:
-            by_length[length].append(number)
-    for length, numbers in by_length.items():
-        indices = re.sub(r"/\S*", "", " ".join([lines[number][2:] for number in numbers]))
-        rings = np.fromstring(indices, np.int64, sep=" ").reshape(-1, length) - 1
-        if points is None or rings.max() >= len(points):
-            raise LoadError("a face refers to a vertex that the file does not hold")
-        for row, triangles in recut(points, rings):
-            corners = np.array(lines[numbers[row]].split()[1:])
-            lines[numbers[row]] = "\n".join("f " + " ".join(triangle) for triangle in corners[triangles])
-    return "\n".join(lines)
+def _coordinates(text: str) -> Array:
+    lines = [f"{line} 0" for line in re.findall("\nvt (.*)", text)]  # The second number may be left out.
+    return np.loadtxt(lines, usecols=range(2), ndmin=2) if lines else np.empty((0, 2))
+
+
+def _faces(runs: list[_Run], points: Array) -> tuple[Array, Array, Array]:
+    """Each corner's vertex and texture coordinate, counted from 1; and triangles of those corners."""
+    text = "".join([run.text for run in runs])
+    corners, mapped, lengths = _corners(text)
+    if lengths.min() < 3:
+        raise _incomplete(text)
+    if min(corners.min(), mapped.min()) < 0:
+        before = np.repeat([run[1:] for run in runs], [run.text.count(" ") for run in runs], axis=0).T
+        indices = np.array([corners, mapped])
+        corners, mapped = indices + (indices < 0) * (before + 1)
+    if corners.min() < 1:
+        raise LoadError("a face refers to a vertex before the first. In OBJ, they count from 1")
+    if corners.max() > len(points):
+        raise LoadError("a face refers to a vertex that the file does not hold")
+    faces = triangulate(points, corners - 1, lengths)
+    if np.ptp(lengths):
+        faces = faces[np.argsort(owners(lengths), kind="stable")]
+    return corners, mapped, faces[faces[:, 0] != faces[:, 1]] if lengths.max() > 3 else faces
+
+
+def _corners(faces: str) -> tuple[Array, Array, Array]:
+    """Each corner's vertex and texture coordinate, or 0 if it has none; and each face's number of corners."""
+    text = f"{faces}\n".replace("\nf", "\n").replace("//", "/0/").replace("/ ", " ").replace("/\n", "\n")
+    numbers = np.fromstring(text.replace("/", " "), np.int64, sep=" ")
+    letters = np.frombuffer(text.encode(), np.uint8)
+    marks = letters[(letters <= ord(" ")) | (letters == ord("/"))]
+    leads = marks[marks != ord("\n")]  # What stands before each number.
+    if len(leads) != len(numbers):
+        raise LoadError("a face holds something other than whole numbers")
+    firsts = np.flatnonzero(leads == ord(" "))
+    mapped = np.append(numbers * (leads == ord("/")), 0)[firsts + 1]
+    return numbers[firsts], mapped, np.diff(np.flatnonzero(marks[marks != ord("/")] == ord("\n"))) - 1
+
+
+def _incomplete(text: str) -> LoadError:
+    short = re.findall(r"\n([fv](?: \S+){0,2})$", text, re.MULTILINE)[0]
+    return LoadError(f"the line {short!r} is incomplete, so the file may be cut short")

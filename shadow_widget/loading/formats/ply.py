@@ -13,6 +13,7 @@ from trimesh.visual.material import MultiMaterial, SimpleMaterial
 from ..assets import Assets
 from ..errors import LoadError
 from .colored import colored
+from .ply_text import as_binary
 from .polygons import mend_fans, owners
 from .text import tidy
 
@@ -21,12 +22,15 @@ def read_ply(data: bytes, assets: Assets) -> Any:
     end = re.search(rb"end_header[ \t]*(\r\n|\n|\r)", data)
     head, body = (data[: end.start()], data[end.end() :]) if end else (data, b"")
     header = _usual_names(re.sub("\n\n+", "\n", tidy(head)).strip(), assets)
-    if "\nformat binary" not in header.lower():
-        body = re.sub("\n\n+", "\n", tidy(body)).strip().encode()
     images = [assets.optional(name, image=True) for name in re.findall("texturefile (.+)", header, re.IGNORECASE)]
     if not any(images):  # Its coordinates are then of no use, and trimesh fails on those of mixed polygons.
         header = re.sub(r" (texcoord|texture_u|u|s)$", r" unused_\1", header, flags=re.MULTILINE)
-    if not (loaded := _load(f"{header}\nend_header\n".encode() + body, any(images))):
+    loaded = None
+    if "\nformat binary" not in header.lower():
+        text = re.sub("\n\n+", "\n", tidy(body)).strip()
+        packed, body = as_binary(header, text.split("\n")), text.encode()
+        loaded = packed and _load(packed, any(images))
+    if not (loaded := loaded or _load(f"{header}\nend_header\n".encode() + body, any(images))):
         from .ply_mixed import read_mixed
 
         return read_mixed(header, body, any(images))
@@ -60,7 +64,7 @@ def _load(data: bytes, textured: bool) -> Any:
     try:
         loaded = load_ply(io.BytesIO(data), skip_materials=True)
     except ValueError as error:
-        if textured and "with a sequence" in str(error):
+        if textured and re.search("with a sequence|shape mismatch|reshape", str(error)):
             raise LoadError("it gives a texture to polygons of several sizes. Save it with triangles only") from None
         if "unexpected length" not in str(error):
             raise
@@ -74,8 +78,9 @@ def _load(data: bytes, textured: bool) -> Any:
 
 
 def _usual_names(header: str, assets: Assets) -> str:
-    """Has trimesh see diffuse colours, and pass over edges."""
-    if re.search("\nelement edge [1-9]", header):
+    """Has trimesh see diffuse colours, and pass over edges and empty elements, on which it fails."""
+    header = re.sub(r"\nelement \S+ 0\b(\nproperty .*)*", "", header)
+    if "\nelement edge " in header:
         assets.leave_out_lines()
     if " red\n" not in header:
         header = header.replace(" diffuse_", " ")

@@ -7,11 +7,10 @@ from contextlib import suppress
 import numpy as np
 from meshio.ply import read
 from trimesh import Trimesh
-from trimesh.geometry import triangulate_quads
 
 from ..errors import LoadError
 from .colored import colored
-from .polygons import mend_fans
+from .polygons import triangulate
 
 #: Names that meshio lacks, or takes as signed.
 _TYPES = {"uchar": "uint8", "char": "int8", "ushort": "uint16", "float64": "double"}
@@ -30,13 +29,14 @@ def read_mixed(header: str, body: bytes, textured: bool) -> Trimesh:
         raise LoadError(
             "it is truncated, or mixes polygons of several sizes with data for each. Save it with triangles only"
         )
-    rings = []
+    blocks = []
     with suppress(ValueError):
         mesh = read(io.BytesIO(f"{kept[1]}{kept[2]}vertex_indices\nend_header\n".encode() + body))
-        rings = [ring for block in mesh.cells for ring in block.data.tolist()]
-    lengths = np.array(list(map(len, rings)))
-    if len(rings) != int(kept[3]) or not lengths.all():
+        blocks = [block.data for block in mesh.cells]
+    lengths = np.repeat([block.shape[1] for block in blocks], list(map(len, blocks)))
+    if len(lengths) != int(kept[3]) or not lengths.all():
         raise LoadError(f"it is truncated: it promises {int(kept[3]):,} faces")
     channels = [mesh.point_data[name] for name in ("red", "green", "blue") if name in mesh.point_data]
-    faces = mend_fans(mesh.points, triangulate_quads(rings), lengths)
+    corners = np.concatenate([block.ravel() for block in blocks])
+    faces = corners[triangulate(mesh.points, corners, lengths)]
     return colored(mesh.points, faces, vertex_colors=np.column_stack(channels) if len(channels) == 3 else None)

@@ -8,7 +8,7 @@ from trimesh.geometry import triangulate_quads
 from ...matrices import Array, dot
 
 
-def recut(vertices: Array, rings: Array) -> Iterator[tuple[int, Array]]:
+def _recut(vertices: Array, rings: Array) -> Iterator[tuple[int, Array]]:
     """For each row of ``rings`` that a fan gets wrong: its number, and triangles as positions in the row."""
     from mapbox_earcut import triangulate_float64
 
@@ -27,9 +27,19 @@ def recut(vertices: Array, rings: Array) -> Iterator[tuple[int, Array]]:
 
 def owners(lengths: Array) -> Array:
     """For each triangle that trimesh makes of polygons with these numbers of corners, the number of its polygon."""
-    if (lengths == 3).all():
-        return np.arange(len(lengths))
-    return triangulate_quads([[polygon] * length for polygon, length in enumerate(lengths.tolist())])[:, 0]
+    triangles, quads, longer = map(np.flatnonzero, (lengths == 3, lengths == 4, lengths > 4))
+    return np.concatenate([triangles, quads, quads, longer.repeat(lengths[longer] - 2)])
+
+
+def triangulate(vertices: Array, corners: Array, lengths: Array) -> Array:
+    """Triangles, as places in ``corners``, which lists each polygon's vertices in turn."""
+    starts = np.cumsum(lengths) - lengths
+    triangles, quads = (starts[lengths == length, None] + np.arange(length) for length in (3, 4))
+    if len(triangles) == len(lengths):
+        return triangles
+    longer = list(map(range, starts[lengths > 4], (starts + lengths)[lengths > 4]))
+    fans = [triangulate_quads(rings).reshape(-1, 3) for rings in (triangles, quads, longer)]
+    return mend_fans(vertices.take(corners, axis=0), np.vstack(fans), lengths)
 
 
 def mend_fans(vertices: Array, faces: Array, lengths: Array) -> Array:
@@ -42,7 +52,7 @@ def mend_fans(vertices: Array, faces: Array, lengths: Array) -> Array:
         slots = order[lengths[polygons[order]] == length].reshape(-1, length - 2)
         # A quad becomes (0, 1, 2) and (2, 3, 0), and a longer polygon (0, 1, 2), (0, 2, 3), ...
         rings = np.hstack([faces[slots[:, 0]], faces[slots[:, 1:], 1 if length == 4 else 2]])
-        for row, triangles in recut(vertices, rings):
+        for row, triangles in _recut(vertices, rings):
             faces[slots[row]] = rings[row, 0]  # Corners in a line leave fewer triangles than slots.
             faces[slots[row, : len(triangles)]] = rings[row][triangles]
     return faces
