@@ -16,6 +16,8 @@ export interface Geometry {
   jumps?: string;
   /** The steps are a raw DEFLATE stream. */
   deflated?: boolean;
+  /** `a_color` holds a value for each triangle, and not for each vertex. */
+  faceColors?: boolean;
   count: number;
   mode: Constant;
 }

@@ -31,7 +31,10 @@ def tint(mesh: Mesh) -> Vector:
 
 
 def vertex_data(mesh: Mesh, always_normals: bool = False) -> tuple[Array, dict[str, Array | None]]:
-    """The indices and attributes to draw. Until a large shape has been studied, it goes without normals."""
+    """The indices and attributes to draw. Until a large shape has been studied, it goes without normals.
+
+    Colours may be for each face. With ``always_normals``, every vertex has its own normal and its own colour.
+    """
     shape, paint = mesh._placed.shape, mesh._painted
     faces, sources, normals = shape.faces, None, mesh.normals
     if normals is None and (shape.studied or always_normals):
@@ -41,25 +44,27 @@ def vertex_data(mesh: Mesh, always_normals: bool = False) -> tuple[Array, dict[s
     own = {"a_position": shape.positions, "a_texcoord": paint.uv, "a_color": None if paint.per_face else paint.colors}
     attributes = {name: a if a is None or sources is None else a[sources] for name, a in own.items()}
     attributes["a_normal"] = normals
-    if paint.per_face or (always_normals and normals is None):  # Then no two faces can share a vertex.
+    if always_normals and (paint.per_face or normals is None):  # Then no two faces can share a vertex.
         attributes = {name: None if a is None else a[faces.ravel()] for name, a in attributes.items()}
-        if paint.per_face and paint.colors is not None:
-            attributes["a_color"] = np.repeat(paint.colors, 3, axis=0)
-        if always_normals and normals is None:
+        if normals is None:
             a, b, c = shape.positions[shape.faces.T]
             attributes["a_normal"] = np.repeat(np.cross(b - a, c - a), 3, axis=0)
         faces = np.arange(faces.size, dtype=np.int32)
+    if paint.per_face and paint.colors is not None:
+        attributes["a_color"] = np.repeat(paint.colors, 3, axis=0) if always_normals else paint.colors
     return faces, attributes
 
 
 class _Buffers:
     """One geometry, which meshes with the same arrays share."""
 
-    def __init__(self, arrays: tuple[object, ...], faces: Array, attributes: dict[str, Array | None]) -> None:
+    def __init__(
+        self, arrays: tuple[object, ...], faces: Array, attributes: dict[str, Array | None], **more: bool
+    ) -> None:
         #: Held so that nothing else can take their ids.
         self.arrays = arrays
         self.part = Part()
-        self.name = self.part.geometry(faces, attributes)
+        self.name = self.part.geometry(faces, attributes, **more)
 
 
 class _Upload:
@@ -168,7 +173,8 @@ class MeshParts:
             faces, attributes = vertex_data(mesh, self._always_normals)
             if attributes["a_normal"] is None:
                 attributes["a_normal"] = _NO_NORMALS
-            buffers = self._buffers[key] = _Buffers(arrays, faces, attributes)
+            more = {"faceColors": True} if paint.per_face and not self._always_normals else {}
+            buffers = self._buffers[key] = _Buffers(arrays, faces, attributes, **more)
         return buffers
 
 

@@ -128,6 +128,25 @@ def test_indices_arrive_whole_however_they_travel(bridge):
     check_each_form_of_indices(bridge)
 
 
+@pytest.mark.parametrize("around", [8, 120])  # The larger is sifted.
+def test_faces_with_a_colour_each_travel_with_shared_vertices(bridge, around):
+    random = np.random.default_rng(0)
+    ball = sw.Mesh.sphere(around=around, down=around // 2, texture=random.integers(128, 256, (8, 8, 3), np.uint8))
+    corners = ball.faces.ravel()
+    arrays = {name: getattr(ball, name)[corners] for name in ("vertices", "normals", "uv")}
+    loose = sw.Mesh(faces=np.arange(len(corners)).reshape(-1, 3), texture=ball.texture, **arrays)
+    plain = sw.Mesh.sphere(around=around, down=around // 2, position=(2, 0, 0))  # It shares the ball's arrays.
+    ours, theirs = (sw.ShadowWidget([mesh, plain], refine=False, width=160, height=120) for mesh in (ball, loose))
+    for _ in range(2):
+        colors = random.integers(0, 256, (len(ball.faces), 3), np.uint8)
+        bridge.sent.clear()
+        ball.face_colors = colors
+        picture = bridge.read(ours)
+        assert sum(size for *_, size in bridge.sent) < 4 * len(colors) + 3000
+        loose.vertex_colors = colors.repeat(3, axis=0)
+        assert np.array_equal(picture, bridge.read(theirs))
+
+
 @pytest.mark.parametrize("hidden_at_first", [False, True])
 def test_a_large_mesh_is_drawn_at_once_and_smoothed_after(bridge, hidden_at_first):
     ball = sw.Mesh.sphere(around=400, down=200)

@@ -10,9 +10,9 @@ import {
 } from "../frame";
 import { constant, type Gpu } from "./context";
 import { bitmaps } from "./decoding";
-import { indicesOf } from "./indices";
 import { LARGE_TEXTURE } from "./risks";
 import { Sieve } from "./sieve";
+import { drawnIndices, drawnValues, indicesOf, valuesKey } from "./vertices";
 
 /** GL objects by the description that they were made from, built on first use. */
 class Store<Key, Value> {
@@ -58,7 +58,7 @@ export interface Target {
 /** One widget's buffers, textures and framebuffers. Any of them can be dropped and made again. */
 export class Resources {
   private gl: WebGL2RenderingContext;
-  private vertexBuffers = new Store<DataView, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
+  private vertexBuffers = new Store<string, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
   private indexBuffers = new Store<Geometry | "stream", WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
   private vertexArrays = new Store<Geometry, WebGLVertexArrayObject>((array) => this.gl.deleteVertexArray(array));
   private sieves = new Store<Geometry, Sieve>(() => {});
@@ -72,7 +72,9 @@ export class Resources {
   /** Frees whatever the frame does not describe. With no frame, that is everything. */
   keep(frame?: Frame, scratch = true): void {
     const geometries = Object.values(frame?.geometries ?? {});
-    this.vertexBuffers.keep(Object.values(frame?.arrays ?? {}));
+    this.vertexBuffers.keep(
+      geometries.flatMap((geometry) => Object.keys(geometry.attributes).map((name) => valuesKey(geometry, name))),
+    );
     this.indexBuffers.keep(frame ? [...geometries, "stream"] : []);
     this.sieves.keep(geometries);
     this.vertexArrays.keep(geometries);
@@ -88,12 +90,9 @@ export class Resources {
       const vertexArray = gl.createVertexArray();
       gl.bindVertexArray(vertexArray);
       for (const [name, attribute] of Object.entries(geometry.attributes)) {
-        const { array, size, type } = attribute;
-        const data = frame.arrays[array];
-        gl.bindBuffer(
-          gl.ARRAY_BUFFER,
-          this.vertexBuffers.get(data, () => this.buffer(gl.ARRAY_BUFFER, data)),
-        );
+        const { size, type } = attribute;
+        const upload = () => this.buffer(gl.ARRAY_BUFFER, drawnValues(frame, geometry, name));
+        gl.bindBuffer(gl.ARRAY_BUFFER, this.vertexBuffers.get(valuesKey(geometry, name), upload));
         gl.enableVertexAttribArray(frame.locations[name]);
         gl.vertexAttribPointer(frame.locations[name], size, constant(gl, type), true, 0, 0);
         if (attribute.constant) gl.vertexAttribDivisor(frame.locations[name], 1);
@@ -103,7 +102,9 @@ export class Resources {
   }
 
   indices(frame: Frame, geometry: Geometry): WebGLBuffer {
-    return this.indexBuffers.get(geometry, () => this.buffer(this.gl.ELEMENT_ARRAY_BUFFER, indicesOf(frame, geometry)));
+    return this.indexBuffers.get(geometry, () =>
+      this.buffer(this.gl.ELEMENT_ARRAY_BUFFER, drawnIndices(frame, geometry)),
+    );
   }
 
   /** For indices that are drawn once. */
@@ -115,7 +116,8 @@ export class Resources {
     return this.sieves.get(geometry, () => {
       this.gpu.start(); // It can compile its shaders meanwhile.
       const positions = new Float32Array(aligned(frame.arrays[geometry.attributes.a_position.array]));
-      return new Sieve(positions, indicesOf(frame, geometry));
+      const indices = indicesOf(frame, geometry);
+      return new Sieve(positions, indices, geometry.faceColors ? drawnIndices(frame, geometry) : indices);
     });
   }
 

@@ -38,6 +38,8 @@ export class Sieve {
   constructor(
     private positions: Float32Array,
     private indices: Uint32Array,
+    /** What is copied for each of those indices. */
+    private drawn: Uint32Array,
   ) {
     this.marks = new Uint8Array(positions.length / 3);
     this.places = new Int32Array(2 * this.marks.length);
@@ -45,9 +47,10 @@ export class Sieve {
 
   /** Places the vertices. Returns a function that copies what matters of a run of indices, and gives its length. */
   land(landing: Landing): (first: number, end: number, kept: Uint32Array) => number {
-    const { positions, indices, places, marks } = this;
+    const { positions, indices, drawn, places, marks } = this;
     place(positions, landing, places, marks);
-    return (first, end, kept) => sift(indices.subarray(first, end), places, marks, landing.facing, kept);
+    return (first, end, kept) =>
+      sift(indices.subarray(first, end), drawn.subarray(first, end), places, marks, landing.facing, kept);
   }
 }
 
@@ -92,7 +95,14 @@ function place(positions: Float32Array, landing: Landing, places: Int32Array, ma
   }
 }
 
-function sift(indices: Uint32Array, places: Int32Array, marks: Uint8Array, facing: number, kept: Uint32Array): number {
+function sift(
+  indices: Uint32Array,
+  drawn: Uint32Array,
+  places: Int32Array,
+  marks: Uint8Array,
+  facing: number,
+  kept: Uint32Array,
+): number {
   let count = 0;
   for (let first = 0; first < indices.length; first += 3) {
     const a = indices[first];
@@ -102,9 +112,9 @@ function sift(indices: Uint32Array, places: Int32Array, marks: Uint8Array, facin
     if (any & UNSURE) {
       if (marks[a] & marks[b] & marks[c] & (UNSURE - 1)) continue;
     } else if (isUnseen(places, 2 * a, 2 * b, 2 * c, facing, any && SLACK)) continue;
-    kept[count++] = a;
-    kept[count++] = b;
-    kept[count++] = c;
+    kept[count++] = drawn[first];
+    kept[count++] = drawn[first + 1];
+    kept[count++] = drawn[first + 2];
   }
   return count;
 }
