@@ -3,20 +3,17 @@
 import operator
 import weakref
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
 def same(old: tuple[object, ...], new: tuple[object, ...]) -> bool:
     if len(old) != len(new):
         return False
-    return all(map(operator.is_, old, new)) or all(
+    return all(map(operator.is_, old, new, strict=True)) or all(
         a is b or (type(a) is int and a == b) for a, b in zip(old, new, strict=True)
     )
 
 
-class Memo(Generic[T]):
+class Memo[T]:
     """Keeps a result for as long as it is asked for with the very same objects.
 
     Identity is enough, and costs nothing on large arrays, because everything that traits hold is immutable.
@@ -33,7 +30,7 @@ class Memo(Generic[T]):
         return held[1]
 
 
-class Remembered(Generic[T]):
+class Remembered[T]:
     """A fact about each of some read-only arrays, which cannot be keys, kept for as long as the array lives."""
 
     def __init__(self) -> None:

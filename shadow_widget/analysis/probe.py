@@ -91,7 +91,7 @@ class Probe:
         x: int,
         y: int,
         refusal: str,
-        fetch: Callable[["Probe"], Awaitable[None]],
+        fetch: Callable[[Probe], Awaitable[None]],
     ) -> None:
         self.x, self.y, self.light = x, y, light
         self._stage, self._fetch, self._plots = snapshot.stage, fetch, ""
@@ -159,7 +159,7 @@ class Probe:
             texel = (int(u * self._size), int(v * self._size))
             self.gpu = GpuProbe(world, w * unit, (u, v), texel, stored, depth, bias, visibility)
 
-    def __await__(self) -> Generator[Any, None, "Probe"]:
+    def __await__(self) -> Generator[Any, None, Probe]:
         yield from self._fetch(self).__await__()
         return self
 

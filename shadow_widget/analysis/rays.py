@@ -68,7 +68,7 @@ class Hits:
     normals: Array
     directions: Array
 
-    def __getitem__(self, rows: Array | slice) -> "Hits":
+    def __getitem__(self, rows: Array | slice) -> Hits:
         return Hits(*(column[rows] for column in vars(self).values()))
 
 
@@ -94,7 +94,7 @@ class RayCaster:
         self._engine = _engine(self.vertices, self.faces) if bodies else None
         self._parts: dict[tuple[int, ...], RayCaster] = {}
 
-    def only(self, bodies: tuple[int, ...]) -> "RayCaster":
+    def only(self, bodies: tuple[int, ...]) -> RayCaster:
         """One whose rays pass through the other bodies. Triangles keep their numbers. The last two are kept."""
         if bodies not in self._parts:
             kept = np.concatenate([np.arange(*self.firsts[body : body + 2]) for body in bodies])

@@ -48,7 +48,7 @@ class Surfaces:
     normals: Array
     receives: Array
 
-    def __getitem__(self, rows: Array | slice) -> "Surfaces":
+    def __getitem__(self, rows: Array | slice) -> Surfaces:
         return Surfaces(self.hits[rows], self.normals[rows], self.receives[rows])
 
 

@@ -1,5 +1,7 @@
 """Acne against detachment, as the bias varies."""
 
+from __future__ import annotations
+
 import io
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -31,7 +33,7 @@ class BiasSweep:
         """The constant bias with the fewest wrong pixels."""
         return float(self.biases[np.argmin(self.acne + self.detached)])
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         from matplotlib import rc_context, ticker
         from matplotlib.figure import Figure
 

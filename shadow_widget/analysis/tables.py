@@ -33,7 +33,7 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def text_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     cells = [list(map(number, row)) for row in (heading, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in cells)
 
 
 def report(*parts: str) -> str:

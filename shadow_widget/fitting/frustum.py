@@ -3,12 +3,9 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 from .. import matrices
 from ..matrices import Array
-
-Length = TypeVar("Length", float, Array)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +50,7 @@ class Frustum:
     def texture_matrix(self) -> Array:
         return matrices.texture_matrix(self.projection_matrix, self.view_matrix)
 
-    def depth_per_length(self, distance: Length) -> Length:
+    def depth_per_length[Length: (float, Array)](self, distance: Length) -> Length:
         """How much depth one unit along the light's axis is worth, at ``distance`` from the light."""
         return (self.near * self.far / distance**2 if self.perspective else distance**0) / (self.far - self.near)
 

@@ -77,7 +77,7 @@ class Stage:
         self.unit = float(self.world_from_gpu[0, 0])
 
     @staticmethod
-    def empty() -> "Stage":
+    def empty() -> Stage:
         return Stage([], np.array([0.0, 1, 0]), ground=False)
 
     def _gpu_from_world(self) -> Array:

@@ -29,7 +29,7 @@ def describe_lines(all_lines: Iterable[Lines], stage: Stage) -> Part:
             ends, edges, matrix = _CORNERS, _EDGES, stage.gpu_from_world @ undo
         else:
             ends = transform_points(stage.gpu_from_world, lines.shape.reshape(-1, 3)).astype(np.float32)
-            edges, matrix = np.arange(len(ends), dtype=np.int32), np.eye(4)
+            edges, matrix = np.arange(len(ends), dtype=np.int32).reshape(-1, 2), np.eye(4)
         part["draws"][f"lines {index}"] = {
             "geometry": part.geometry(edges, {"a_position": ends}, mode="LINES"),
             "uniforms": {"u_world": columns(matrix), "u_color": list(lines.color)},

@@ -37,9 +37,9 @@ def smooth(vertices: Array, faces: Array, kinds: Array) -> Smoothed:
         return (corners(normals, block) * own.T).sum(1).T
 
     crease = np.radians(SCAN_CREASE_ANGLE if _is_scan(face_normals, weights) else CREASE_ANGLE)
-    agreement, weights = by_blocks(agree, faces, face_normals).ravel(), weights.ravel()
+    agreement, shares = by_blocks(agree, faces, face_normals).ravel(), weights.ravel()
     creased = np.zeros(len(vertices), bool)
-    creased[kinds[faces.ravel()[(agreement < np.cos(crease / 2)) & (weights > 0)]]] = True
+    creased[kinds[faces.ravel()[(agreement < np.cos(crease / 2)) & (shares > 0)]]] = True
     if not creased.any():
         return Smoothed(None, faces, normals)
 
@@ -49,9 +49,9 @@ def smooth(vertices: Array, faces: Array, kinds: Array) -> Smoothed:
     by_vertex = np.argsort(split_kinds, kind="stable")
     split = split[by_vertex]
     own = face_normals.take(split // 3, axis=0)
-    sided, sides = _one_side_of_crease(own, weights[split], split_kinds[by_vertex], crease)
+    sided, sides = _one_side_of_crease(own, shares[split], split_kinds[by_vertex], crease)
     agreement[split] = dot(sided, own)
-    if agreement.min(where=weights > 0, initial=1) > 0.99999:
+    if agreement.min(where=shares > 0, initial=1) > 0.99999:
         return Smoothed(None, faces, None)
 
     # Corners that drew on the same faces share a new vertex.

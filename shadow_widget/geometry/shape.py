@@ -17,7 +17,7 @@ _QUICK_STUDY = 150_000
 #: A solid this coarse often passes through itself, and then shows its inside.
 _COARSE = 2000
 
-_shapes: "WeakValueDictionary[tuple[int, int], Shape]" = WeakValueDictionary()
+_shapes: WeakValueDictionary[tuple[int, int], Shape] = WeakValueDictionary()
 
 
 class Study(NamedTuple):
@@ -46,7 +46,7 @@ class Shape:
         self._studied: Study | None = None
 
     @staticmethod
-    def of(vertices: Array, faces: Array) -> "Shape":
+    def of(vertices: Array, faces: Array) -> Shape:
         """The shape of these read-only arrays. Meshes that share the arrays share it."""
         key = (id(vertices), id(faces))
         return _shapes.get(key) or _shapes.setdefault(key, Shape(vertices, faces))

@@ -1,5 +1,7 @@
 """Directional light, worked out for each vertex."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -114,7 +116,7 @@ class PerVertexLesson(UnshadowedLesson):
         lighting = ("shape", "shading", "normal_transform", "show_normals", "ambient")
         return *lighting, "light.color", "light_direction"
 
-    def _ranges(self) -> "dict[str, Range]":
+    def _ranges(self) -> dict[str, Range]:
         return {"light_direction": (-5, 5, 0.1), "mesh.position": (-2, 2), "mesh.scale": (0.1, 3)}
 
 

@@ -1,5 +1,7 @@
 """The shadows article, step by step."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -70,7 +72,7 @@ class ShadowLesson(Lesson):
     def _slide(self) -> Array | None:
         return None
 
-    def _shade(self, shading: "Shading") -> Array:
+    def _shade(self, shading: Shading) -> Array:
         return shading.lesson(str(self._lesson), self.shininess, self._slide())
 
     def _usual_controls(self) -> tuple[str, ...]:
@@ -79,7 +81,7 @@ class ShadowLesson(Lesson):
         light = [f"light.{name}" for name in settings if self.light.has_trait(name)]
         return "view", "show_frustum", *light, "camera.position"
 
-    def _ranges(self) -> "dict[str, Range]":
+    def _ranges(self) -> dict[str, Range]:
         size = (0, 100, 0.1) if self._step == "directional" else (0, 2, 0.01)
         across, high, deep = (-10, 10, 0.01), (1, 20, 0.01), (-10, 20, 0.01)
         spans = {"light.position": (across, high, deep), "light.target": (across, (0, 20, 0.01), deep)}

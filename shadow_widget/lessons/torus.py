@@ -1,5 +1,7 @@
 """The framebuffer laboratory: a torus that is drawn off screen, with every choice of attachment as a trait."""
 
+from __future__ import annotations
+
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -159,5 +161,5 @@ class TorusLesson(UnshadowedLesson):
     def _usual_controls(self) -> tuple[str, ...]:
         return "playing", "frame", "projection", *_ATTACHMENTS, *_SHADER, "show", "depth_filter", "flip_y"
 
-    def _ranges(self) -> "dict[str, Range]":
+    def _ranges(self) -> dict[str, Range]:
         return {"frame": (0, _PERIOD - 1, 1)}

@@ -1,5 +1,7 @@
 """What the framebuffer laboratory says under its picture."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,7 +20,7 @@ _VERDICTS = {
 }
 
 
-def explain(lab: "TorusLesson") -> list[str]:
+def explain(lab: TorusLesson) -> list[str]:
     """The browser's verdict, then the cause and the cure of whatever looks wrong."""
     if lab.shader_error:
         lacks = not lab.precision_line and "torus.frag" not in lab.shaders.edited

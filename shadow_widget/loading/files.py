@@ -18,7 +18,7 @@ from .formats.gltf import read_gltf
 from .from_trimesh import convert
 
 
-def read(source: "str | PathLike[str]") -> list[Mesh]:
+def read(source: str | PathLike[str]) -> list[Mesh]:
     path = Path(source).expanduser()
     if not path.exists():
         raise MissingFile(f"Cannot load {source}: there is no such file (looked for {path.absolute()})")

@@ -85,7 +85,7 @@ class Scene(Settings):
             return None
         try:
             other: Light = self._chosen._copy(**self.split)
-        except (TypeError, TraitError):  # The light has changed since, and the settings no longer suit it.
+        except TypeError, TraitError:  # The light has changed since, and the settings no longer suit it.
             return None
         return other
 

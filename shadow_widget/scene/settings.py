@@ -1,5 +1,7 @@
 """The base of every object that holds settings."""
 
+from __future__ import annotations
+
 import reprlib
 import weakref
 from collections.abc import Iterator
@@ -29,7 +31,7 @@ class Settings(HasTraits):
     #: A new object after every change, so that caches can tell by identity.
     _revision: object = None
     #: The scenes that it is in, the latest last.
-    _owners: "tuple[weakref.ref[Scene], ...]" = ()
+    _owners: tuple[weakref.ref[Scene], ...] = ()
     #: How many blocks of changes are open. Within one, its settings need not fit together.
     _holds = 0
 

@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from types import MappingProxyType
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from traitlets import Bool, HasTraits, TraitError, TraitType
@@ -15,14 +15,12 @@ from .. import limits
 from ..matrices import Array, Vector
 from .image_files import bare_file, remember
 
-T = TypeVar("T")
-
 
 def refusal(owner: object, name: str | None, problem: str) -> TraitError:
     return TraitError(f"{type(owner).__name__}.{name} {problem}")
 
 
-class _Converted(TraitType[T, Any]):
+class _Converted[T](TraitType[T, Any]):
     """Subclasses raise ValueError or TypeError from ``convert``."""
 
     def __init__(self, default: Any = None, help: str = "") -> None:
@@ -54,7 +52,7 @@ class Switch(Bool[bool, Any]):
         return super().validate(obj, bool(value) if isinstance(value, np.bool_) else value)
 
 
-class Number(_Converted[T]):
+class Number[T](_Converted[T]):
     """A finite number. ``above`` and ``below`` exclude their bound; ``least`` and ``most`` include it."""
 
     def __init__(
@@ -126,7 +124,7 @@ def css(color: ColorValue) -> str:
     return "#" + bytes(round(255 * channel) for channel in rgb(color)).hex()
 
 
-class Color(_Converted[T]):
+class Color[T](_Converted[T]):
     info_text = "a CSS colour such as 'tomato' or '#ff6347', a grey from 0 to 1, or (red, green, blue) from 0 to 1"
 
     def __init__(self, default: T, help: str) -> None:
@@ -267,14 +265,14 @@ class Changes(_Converted[Mapping[str, Any]]):
         return MappingProxyType(dict(value))
 
 
-class Several(tuple[T, ...], Generic[T]):
+class Several[T](tuple[T, ...]):
     """A tuple, so that it cannot change unseen, to which a list can be added."""
 
-    def __add__(self, more: Iterable[T]) -> "Several[T]":  # type: ignore[override]
+    def __add__(self, more: Iterable[T]) -> Several[T]:  # type: ignore[override]
         return Several((*self, *more))
 
 
-class Members(_Converted[Several[T]]):
+class Members[T](_Converted[Several[T]]):
     def __init__(self, kind: type[T], help: str, most: float = math.inf) -> None:
         super().__init__(Several(), help)
         self.kind, self.most = kind, most

@@ -1,5 +1,7 @@
 """What cameras and lights have in common."""
 
+from __future__ import annotations
+
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +19,7 @@ class Viewpoint(Settings):
     """Its matrices depend on the scene that it was last put into: on what is up, and on what there is to see."""
 
     @property
-    def _scene(self) -> "Scene | None":
+    def _scene(self) -> Scene | None:
         return next(filter(None, (owner() for owner in reversed(self._owners))), None)
 
     @validate("position", "target", "near", "far", "perspective")

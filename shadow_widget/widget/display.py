@@ -1,7 +1,5 @@
 """A scene in the browser: it assembles the frame, takes in the user's input, and reads pixels back."""
 
-from __future__ import annotations
-
 import threading
 import warnings
 from collections.abc import Iterable, Iterator

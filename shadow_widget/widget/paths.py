@@ -34,7 +34,7 @@ class SettingPath:
             for step in self.steps:
                 self.owner = _follow(self.owner, step)
             self.trait = self.owner.traits()[self.name]
-        except (AttributeError, IndexError, KeyError, TypeError, ValueError):
+        except AttributeError, IndexError, KeyError, TypeError, ValueError:
             hint = (
                 self.owner._unknown(self.name) if hasattr(self.owner, "_unknown") else "Paths look like 'light.bias'."
             )

@@ -111,7 +111,7 @@ class _Uniform(TraitType[Any, Any]):
             if array.ndim <= 2 and array.size and np.isfinite(array).all():
                 numbers = array.tolist()
                 return value if array.ndim == 0 or isinstance(value, str) else _tuples(numbers)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             pass
         raise refusal(obj, self.name, f"must be a finite number, vector or matrix, or a colour's name, not {value!r}")
 

@@ -1,6 +1,8 @@
 import ast
-from inspect import getmembers_static, signature
+from importlib import import_module
+from inspect import get_annotations, getmembers_static, getmodule, isfunction, signature
 from pathlib import Path
+from pkgutil import walk_packages
 
 import shadow_widget as sw
 
@@ -29,6 +31,14 @@ def test_imports_point_one_way():
                 if isinstance(node, ast.ImportFrom) and node.level == depth:
                     names = [node.module.partition(".")[0]] if node.module else [alias.name for alias in node.names]
                     assert not set(names) & set(FOLDERS[:rank]), f"{path} imports {names}"
+
+
+def test_annotations_can_be_inspected():
+    """Tooltips evaluate them, so a module with names for the type checker alone must keep them as text."""
+    modules = [import_module(name) for _, name, _ in walk_packages([str(PACKAGE)], "shadow_widget.")]
+    ours = [one for module in modules for one in vars(module).values() if getmodule(one) is module]
+    ours += [member for one in ours if isinstance(one, type) for member in vars(one).values() if isfunction(member)]
+    assert sum(len(get_annotations(one)) for one in ours if isfunction(one) or isinstance(one, type)) > 1000
 
 
 def test_signatures_are_short_enough_for_a_notebook_s_tooltip():

@@ -20,7 +20,7 @@ def as_binary(header: str, lines: list[str]) -> bytes | None:
             if len(rows) < int(count):
                 return None
             parts.append(np.loadtxt(rows, _row_type(properties, rows[0].split())).tobytes())
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         return None
     return b"".join(parts)
 

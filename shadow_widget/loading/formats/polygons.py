@@ -37,7 +37,7 @@ def triangulate(vertices: Array, corners: Array, lengths: Array) -> Array:
     triangles, quads = (starts[lengths == length, None] + np.arange(length) for length in (3, 4))
     if len(triangles) == len(lengths):
         return triangles
-    longer = list(map(range, starts[lengths > 4], (starts + lengths)[lengths > 4]))
+    longer = list(map(range, starts[lengths > 4], (starts + lengths)[lengths > 4], strict=True))
     fans = [triangulate_quads(rings).reshape(-1, 3) for rings in (triangles, quads, longer)]
     return mend_fans(vertices.take(corners, axis=0), np.vstack(fans), lengths)
 
