@@ -17,7 +17,7 @@ export function complete<T>(work: Work<T>): T {
 /** Feeds the GPU in small batches, so that the page stays responsive. Idle work gives up when the GPU is wanted. */
 export async function paced<T>(gpu: Gpu, work: Work<T | undefined>, idle: boolean): Promise<T | undefined> {
   let step: IteratorResult<void, T | undefined> | undefined;
-  for (let slices = 1, quickest = Infinity; !(idle && gpu.wanted); ) {
+  for (let slices = 1, quickest = Infinity; !(idle && gpu.wanted);) {
     if (step?.done) return step.value;
     const start = performance.now();
     for (let slice = 0; slice < slices && !step?.done; slice++) step = work.next();
