@@ -14,7 +14,6 @@ from ..from_trimesh import texture_of
 from .gltf_attributes import GLOSSY, plan_attributes
 from .gltf_skins import Json, plan_poses
 
-_POINTS, _LINE_LOOP, _LINE_STRIP = 0, 2, 3
 _DRACO = "KHR_draco_mesh_compression"
 _GLOSSY_SLOTS = ("diffuseTexture", "specularGlossinessTexture")
 #: Extensions that are read, or that only change a look of which the base colour is all that is drawn.
@@ -56,8 +55,6 @@ def _steered(tree: Json) -> bytes:
     plan_poses(tree)
     for mesh in tree.get("meshes", ()):
         for primitive in mesh["primitives"]:
-            if primitive.get("mode") in (_LINE_LOOP, _LINE_STRIP):  # trimesh would skip it without a word.
-                primitive["mode"] = _POINTS
             plan_attributes(tree, mesh, primitive)
     text = json.dumps(tree).encode()
     return text + b" " * (-len(text) % 4)

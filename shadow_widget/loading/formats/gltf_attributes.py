@@ -15,7 +15,8 @@ from .gltf_skins import Json, posed
 
 _EXTENSION = "shadow_widget_attributes"
 GLOSSY = "KHR_materials_pbrSpecularGlossiness"
-_TRIANGLES, _FAN = 4, 6
+#: An accessor that holds nothing until an extension fills it.
+_BLANK = {"type": "SCALAR", "componentType": 5126, "count": 0}
 #: What stands for 1 in each type of normalised integer.
 _ONE = {5120: 2**7 - 1, 5121: 2**8 - 1, 5122: 2**15 - 1, 5123: 2**16 - 1}
 
@@ -37,9 +38,12 @@ def plan_attributes(tree: Json, mesh: Json, primitive: Json) -> None:
     }
     primitive.setdefault("extensions", {})[_EXTENSION] = {
         "sums": sums,
+        # New accessors, because other primitives may share the old ones.
+        "results": {name: len(tree["accessors"]) + place for place, name in enumerate(sums)},
         "transform": transform,
         "pose": mesh.get("pose"),
     }
+    tree["accessors"] += [_BLANK] * len(sums)
 
 
 def _base_texture(tree: Json, primitive: Json) -> Json:
@@ -71,13 +75,9 @@ def _carry_out(context: Json) -> None:
     if (transform := plan["transform"]) and "TEXCOORD_0" in found:
         turn = rotate(np.degrees(transform.get("rotation", 0)), (0, 0, 1))[:2, :2]
         found["TEXCOORD_0"] = found["TEXCOORD_0"] * transform.get("scale", 1) @ turn + transform.get("offset", 0)
-    # New accessors, because other primitives may share the old ones.
-    primitive["attributes"] = {name: len(arrays) + place for place, name in enumerate(found)}
-    arrays += found.values()
-    if primitive.get("mode") == _FAN:
-        ring = arrays[primitive["indices"]].ravel() if "indices" in primitive else np.arange(len(found["POSITION"]))
-        primitive.update(mode=_TRIANGLES, indices=len(arrays))
-        arrays.append(np.column_stack([np.full(len(ring) - 2, ring[0]), ring[1:-1], ring[2:]]))
+    for name, index in plan["results"].items():
+        arrays[index] = found[name]
+    primitive["attributes"] = plan["results"]
 
 
 def _sum(terms: list[Json], arrays: list[Array]) -> Any:
