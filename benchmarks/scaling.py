@@ -14,6 +14,17 @@ import shadow_widget as sw
 
 from .common import bridged, bumpy_ball, compared, heading, row, verdict
 
+#: What makes each kind of mesh out of a smooth one.
+KINDS = {
+    "Smooth": lambda vertices, faces: {},
+    "A value for each face": lambda vertices, faces: {"face_values": vertices[faces[:, 0], 1]},
+    "Creased all over": lambda vertices, faces: {"vertices": np.round(80 * vertices) / 80},
+    "Loose triangles": lambda vertices, faces: {
+        "vertices": vertices[faces.ravel()],
+        "faces": np.arange(faces.size, dtype=np.int32).reshape(-1, 3),
+    },
+}
+
 
 def growth():
     columns = (
@@ -47,25 +58,36 @@ def growth():
             w.close()
             del w
             bridge.sent.clear()
-            peak, held = memory(len(faces))
+            peak, held, _ = memory(len(faces))
             row(f"{millions}M", *times, peak, *verdict(held, 3))
 
 
-def memory(triangles):
-    """The peak, and what stays held, in a process of its own."""
-    code = f"from benchmarks.scaling import traced; print(*traced({triangles}))"
+def kinds():
+    title = "Kinds of mesh at 1M triangles. Memory is over that of the arrays"
+    heading(title, "Mesh", "MB sent", "Peak memory", "Memory held", "Target", "")
+    for kind in KINDS:
+        peak, held, sent = memory(1_000_000, kind)
+        row(kind, sent, peak, *verdict(held, 3))
+
+
+def memory(triangles, kind="Smooth"):
+    """The peak, what stays held, and the megabytes sent, in a process of its own."""
+    code = f"from benchmarks.scaling import traced; print(*traced({triangles}, {kind!r}))"
     return map(float, subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.split())
 
 
-def traced(triangles):
+def traced(triangles, kind):
     vertices, faces = bumpy_ball(triangles)
     vertices = vertices.astype(np.float32)
+    arrays = {"vertices": vertices, "faces": faces, **KINDS[kind](vertices, faces)}
+    sw.ShadowWidget(sw.Mesh.plane(face_values=[0, 1]))  # For the imports.
     tracemalloc.start()
-    w = sw.ShadowWidget((vertices, faces))
+    w = sw.ShadowWidget(sw.Mesh(**arrays))
     w._study()
     w._sync()
     gc.collect()
-    return np.array(tracemalloc.get_traced_memory()[::-1]) / (vertices.nbytes + faces.nbytes)
+    shares = np.array(tracemalloc.get_traced_memory()[::-1]) / sum(array.nbytes for array in arrays.values())
+    return *shares, sum(array.nbytes for array in w._frame["arrays"].values()) / 1e6
 
 
 def imports():
@@ -83,4 +105,5 @@ def imports():
 
 def main():
     growth()
+    kinds()
     imports()

@@ -18,6 +18,8 @@ export interface Geometry {
   deflated?: boolean;
   /** `a_color` holds a value for each triangle, and not for each vertex. */
   faceColors?: boolean;
+  /** For each corner, which of its vertex's normals it has. `a_normal` then holds each vertex's in turn. */
+  sides?: string;
   count: number;
   mode: Constant;
 }

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..frame.meshes import vertex_data
 from ..matrices import Array, unit_vectors
 from ..scene.mesh import Mesh
 
@@ -42,9 +41,8 @@ def paint_at(mesh: Mesh, faces: Array, weights: Array) -> Array:
 
 def normals_at(mesh: Mesh, faces: Array, weights: Array) -> Array | None:
     """The shading normals, or None for a mesh whose faces are flat."""
-    mesh._placed.shape.study(with_normals=mesh.normals is None)
-    indices, attributes = vertex_data(mesh)
-    if (normals := attributes["a_normal"]) is None:
+    normals, rows = mesh._corner_normals()
+    if normals is None:
         return None
-    own = _between(normals, indices.reshape(-1, 3).take(faces, axis=0), weights)
+    own = _between(normals, rows.take(faces, axis=0), weights)
     return unit_vectors(own @ mesh.normal_matrix[:3, :3].T)

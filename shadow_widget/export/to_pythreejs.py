@@ -106,7 +106,7 @@ def _geometry(faces: Array, attributes: dict[str, Array]) -> three.BufferGeometr
 
 
 def _mesh(mesh: Mesh, stage: Stage) -> three.Mesh:
-    faces, given = vertex_data(mesh, always_normals=True)
+    faces, given = vertex_data(mesh)
     paint = mesh._painted
     attributes = {
         "position": _placed(stage, given["a_position"], mesh._placed.matrix),

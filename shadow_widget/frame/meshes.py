@@ -30,41 +30,44 @@ def tint(mesh: Mesh) -> Vector:
     return rgb(mesh.color) if mesh.color is not None else CLAY if mesh._painted.plain else (1.0, 1.0, 1.0)
 
 
-def vertex_data(mesh: Mesh, always_normals: bool = False) -> tuple[Array, dict[str, Array | None]]:
-    """The indices and attributes to draw. Until a large shape has been studied, it goes without normals.
-
-    Colours may be for each face. With ``always_normals``, every vertex has its own normal and its own colour.
-    """
+def vertex_data(mesh: Mesh) -> tuple[Array, dict[str, Array | None]]:
+    """Indices and attributes for a plain renderer: each vertex has one normal and one colour."""
     shape, paint = mesh._placed.shape, mesh._painted
-    faces, sources, normals = shape.faces, None, mesh.normals
-    if normals is None and (shape.studied or always_normals):
-        smoothed = shape.study(with_normals=True).smoothed
-        assert smoothed
-        sources, faces, normals = smoothed
-    own = {"a_position": shape.positions, "a_texcoord": paint.uv, "a_color": None if paint.per_face else paint.colors}
-    attributes = {name: a if a is None or sources is None else a[sources] for name, a in own.items()}
-    attributes["a_normal"] = normals
-    if always_normals and (paint.per_face or normals is None):  # Then no two faces can share a vertex.
-        attributes = {name: None if a is None else a[faces.ravel()] for name, a in attributes.items()}
-        if normals is None:
-            a, b, c = shape.positions[shape.faces.T]
-            attributes["a_normal"] = np.repeat(np.cross(b - a, c - a), 3, axis=0)
-        faces = np.arange(faces.size, dtype=np.int32)
-    if paint.per_face and paint.colors is not None:
-        attributes["a_color"] = np.repeat(paint.colors, 3, axis=0) if always_normals else paint.colors
-    return faces, attributes
+    normals, rows = mesh._corner_normals()
+    indices = np.arange(rows.size) if paint.per_face or normals is None else rows.ravel()
+    if normals is None:
+        a, b, c = shape.positions[shape.faces.T]
+        normals, rows = np.cross(b - a, c - a), indices // 3
+    corners = np.zeros(indices.max() + 1, int)  # One for each vertex, from which it takes its values.
+    corners[indices] = np.arange(len(indices))
+    vertices = shape.faces.ravel()[corners]
+    return indices.astype(np.int32), {
+        "a_position": shape.positions[vertices],
+        "a_normal": normals[rows.ravel()[corners]],
+        "a_texcoord": None if paint.uv is None else paint.uv[vertices],
+        "a_color": None if paint.colors is None else paint.colors[corners // 3 if paint.per_face else vertices],
+    }
+
+
+def _shared_geometry(part: Part, mesh: Mesh) -> str:
+    """The mesh's own vertices, which the browser parts. Until a large shape has been studied, it has no normals."""
+    shape, paint = mesh._placed.shape, mesh._painted
+    normals, sides = shape.smoothed if mesh.normals is None and shape.studied else (mesh.normals, None)
+    attributes = {"a_position": shape.positions, "a_texcoord": paint.uv, "a_color": paint.colors}
+    more: Entry = {"faceColors": True} if paint.per_face else {}
+    if sides is not None:
+        more["sides"] = part.array(sides)
+    return part.geometry(shape.faces, attributes | {"a_normal": _NO_NORMALS if normals is None else normals}, **more)
 
 
 class _Buffers:
     """One geometry, which meshes with the same arrays share."""
 
-    def __init__(
-        self, arrays: tuple[object, ...], faces: Array, attributes: dict[str, Array | None], **more: bool
-    ) -> None:
+    def __init__(self, arrays: tuple[object, ...], mesh: Mesh, always_normals: bool) -> None:
         #: Held so that nothing else can take their ids.
         self.arrays = arrays
         self.part = Part()
-        self.name = self.part.geometry(faces, attributes, **more)
+        self.name = self.part.geometry(*vertex_data(mesh)) if always_normals else _shared_geometry(self.part, mesh)
 
 
 class _Upload:
@@ -170,11 +173,7 @@ class MeshParts:
         shape, paint = mesh._placed.shape, mesh._painted
         arrays = (shape, shape.studied, mesh.normals, paint.uv, paint.colors, paint.per_face)
         if not (buffers := self._buffers.get(key := tuple(map(id, arrays)))):
-            faces, attributes = vertex_data(mesh, self._always_normals)
-            if attributes["a_normal"] is None:
-                attributes["a_normal"] = _NO_NORMALS
-            more = {"faceColors": True} if paint.per_face and not self._always_normals else {}
-            buffers = self._buffers[key] = _Buffers(arrays, faces, attributes, **more)
+            buffers = self._buffers[key] = _Buffers(arrays, mesh, self._always_normals)
         return buffers
 
 

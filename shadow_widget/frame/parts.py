@@ -24,6 +24,7 @@ _SECTIONS = (
     *("arrays", "geometries", "textures", "sources", "edits", "programs", "uniforms"),
     *("draws", "lists", "passes", "views", "legends", "camera", "picture"),
 )
+_TYPES = {"uint8": "UNSIGNED_BYTE", "int16": "SHORT", "float32": "FLOAT"}
 #: A step that stands for the next of the jumps.
 _JUMP = -(2**15)
 _SAMPLE = 2**15
@@ -63,7 +64,7 @@ class Part(defaultdict[str, Entry]):
             name: {
                 "array": self.array(array),
                 "size": array.shape[1],
-                "type": "UNSIGNED_BYTE" if array.dtype == np.uint8 else "FLOAT",
+                "type": _TYPES[array.dtype.name],
                 **({"constant": True} if len(array) == 1 else {}),
             }
             for name, array in attributes.items()

@@ -11,18 +11,27 @@ from .blocks import blocks, by_blocks, corners, cross
 CREASE_ANGLE, SCAN_CREASE_ANGLE = 38.0, 75.0
 #: A creased vertex with more faces than this is a cone's tip or a fan's hub. Each face keeps its own normal there.
 _MOST_FACES = 30
+#: Normals are kept as 16-bit integers, in which this stands for 1.
+ONE = 2**15 - 1
 
 
 class Smoothed(NamedTuple):
-    #: The original vertex behind each new one, or None if they are unchanged.
-    sources: Array | None
-    faces: Array
-    #: None if every face is flat, which the shader can work out for itself.
+    #: For each vertex in turn, one for each side of its creases. None if every face is flat: the shader finds those.
     normals: Array | None
+    #: For each corner of each face, which of its vertex's normals it has. None if there are no creases.
+    sides: Array | None
+
+    def rows(self, faces: Array) -> Array:
+        """For each corner of each face, the row of its normal."""
+        if self.sides is None:
+            return faces
+        extra = np.zeros(faces.max() + 1, self.sides.dtype)
+        np.maximum.at(extra, faces.ravel(), self.sides.ravel())
+        return (np.cumsum(extra, dtype=np.int32) - extra).take(faces) + faces + self.sides
 
 
 def smooth(vertices: Array, faces: Array, kinds: Array) -> Smoothed:
-    """Find normals, and split vertices along creases. ``kinds`` is equal for vertices at the same place."""
+    """Find normals, which part along creases. ``kinds`` is equal for vertices at the same place."""
     face_normals, weights = np.empty((2, len(faces), 3), np.float32)
     sums = np.zeros((3, len(vertices)), np.float32)
     for rows in blocks(len(faces)):
@@ -41,7 +50,7 @@ def smooth(vertices: Array, faces: Array, kinds: Array) -> Smoothed:
     creased = np.zeros(len(vertices), bool)
     creased[kinds[faces.ravel()[(agreement < np.cos(crease / 2)) & (shares > 0)]]] = True
     if not creased.any():
-        return Smoothed(None, faces, normals)
+        return Smoothed(_packed(normals), None)
 
     creased = creased[kinds]
     split = np.flatnonzero(by_blocks(creased.take, faces))
@@ -49,19 +58,26 @@ def smooth(vertices: Array, faces: Array, kinds: Array) -> Smoothed:
     by_vertex = np.argsort(split_kinds, kind="stable")
     split = split[by_vertex]
     own = face_normals.take(split // 3, axis=0)
-    sided, sides = _one_side_of_crease(own, shares[split], split_kinds[by_vertex], crease)
+    sided, neighbours = _one_side_of_crease(own, shares[split], split_kinds[by_vertex], crease)
     agreement[split] = dot(sided, own)
     if agreement.min(where=shares > 0, initial=1) > 0.99999:
-        return Smoothed(None, faces, None)
+        return Smoothed(None, None)
 
-    # Corners that drew on the same faces share a new vertex.
-    old = faces.ravel()[split]
-    _, firsts, added = np.unique(old.astype(np.int64) << 32 | sides, return_index=True, return_inverse=True)
-    kept = np.flatnonzero(~creased)
-    new_faces = by_blocks((np.cumsum(~creased, dtype=np.int32) - 1).take, faces)
-    new_faces.ravel()[split] = len(kept) + added
-    sources = np.concatenate([kept, old[firsts]], dtype=np.int32)
-    return Smoothed(sources, new_faces, np.concatenate([normals.take(kept, axis=0), sided[firsts]]))
+    # Corners that drew on the same faces share a normal.
+    keys = faces.ravel()[split].astype(np.int64) << 32 | neighbours
+    keys, firsts, shared = np.unique(keys, return_index=True, return_inverse=True)
+    owners = keys >> 32
+    ranks = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    sides = np.zeros(faces.shape, np.min_scalar_type(ranks.max()))
+    sides.ravel()[split] = ranks[shared]
+    counts = np.bincount(owners, minlength=len(vertices)).clip(1)
+    packed = _packed(normals).repeat(counts, axis=0)
+    packed[(np.cumsum(counts) - counts)[owners] + ranks] = _packed(sided[firsts])
+    return Smoothed(packed, sides)
+
+
+def _packed(normals: Array) -> Array:
+    return np.rint(normals * ONE).astype(np.int16)
 
 
 def _face_normals(vertices: Array, faces: Array) -> tuple[Array, Array]:

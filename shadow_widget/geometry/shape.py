@@ -87,6 +87,12 @@ class Shape:
         """Whether ``study`` returns without a noticeable wait."""
         return len(self.faces) <= _QUICK_STUDY or self._studied is not None
 
+    @property
+    def smoothed(self) -> Smoothed:
+        smoothed = self.study(with_normals=True).smoothed
+        assert smoothed
+        return smoothed
+
     def study(self, with_normals: bool) -> Study:
         study, positions, faces = self._studied, self.positions, self.faces
         if study is None or (with_normals and study.smoothed is None):

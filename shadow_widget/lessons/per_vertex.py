@@ -105,7 +105,7 @@ class PerVertexLesson(UnshadowedLesson):
 
     def _lines(self, stage: Stage) -> Iterable[Lines]:
         for mesh in self._visible if self.show_normals else ():
-            attributes = vertex_data(mesh, always_normals=True)[1]
+            attributes = vertex_data(mesh)[1]
             model = mesh._placed.matrix
             turn = (model if self.normal_transform == "model" else normal_matrix(model))[:3, :3]
             roots = transform_points(model, np.asarray(attributes["a_position"]))

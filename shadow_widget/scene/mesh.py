@@ -11,6 +11,7 @@ from traitlets import Enum, Unicode, observe, validate
 from .. import limits, matrices
 from ..fitting.stage import Body
 from ..geometry import primitives
+from ..geometry.normals import ONE
 from ..geometry.shape import Shape
 from ..matrices import Array
 from ..memo import Memo
@@ -178,6 +179,13 @@ class Mesh(Settings):
     def _mix(self) -> paint.Paint:
         inputs = tuple(getattr(self, name) for name in paint.INPUTS)
         return self._paint.get(inputs, lambda: paint.mix(*inputs))
+
+    def _corner_normals(self) -> tuple[Array | None, Array]:
+        """The normals, unless every face is flat; and for each corner of each face, its row of them."""
+        if self.normals is not None:
+            return self.normals, self.faces
+        smoothed = self._placed.shape.smoothed
+        return None if smoothed.normals is None else smoothed.normals / np.float32(ONE), smoothed.rows(self.faces)
 
     @property
     def _winding(self) -> int:

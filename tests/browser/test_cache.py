@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import trimesh
 
 import shadow_widget as sw
 from shadow_widget.link.throttle import THROTTLE
@@ -145,6 +146,22 @@ def test_faces_with_a_colour_each_travel_with_shared_vertices(bridge, around):
         assert sum(size for *_, size in bridge.sent) < 4 * len(colors) + 3000
         loose.vertex_colors = colors.repeat(3, axis=0)
         assert np.array_equal(picture, bridge.read(theirs))
+
+
+@pytest.mark.parametrize("colors", ["vertex_colors", "face_colors"])
+@pytest.mark.parametrize("sections", [24, 600])  # At the larger's hubs, a byte cannot count the normals.
+def test_creases_are_parted_in_the_browser(bridge, sections, colors):
+    drum, random = trimesh.creation.cylinder(1, 1, sections=sections), np.random.default_rng(0)
+    on_cap = np.abs(drum.face_normals[:, None, 2:]) > 0.5
+    normals = np.where(on_cap, drum.face_normals[:, None], drum.triangles * (1, 1, 0)).reshape(-1, 3)
+    rows = drum.faces.ravel() if colors == "vertex_colors" else np.arange(len(drum.faces)).repeat(3)
+    paint = random.integers(0, 256, (rows.max() + 1, 3), np.uint8)
+    shared = sw.Mesh(drum.vertices, drum.faces, **{colors: paint})
+    corners = np.arange(len(rows)).reshape(-1, 3)
+    loose = sw.Mesh(drum.triangles.reshape(-1, 3), corners, normals=normals, vertex_colors=paint[rows])
+    ours, theirs = (sw.ShadowWidget(mesh, refine=False, antialias=False, width=160) for mesh in (shared, loose))
+    assert "sides" in ours._frame["geometries"][ours._frame["draws"]["1"]["geometry"]]
+    assert np.abs(bridge.read(ours).astype(int) - bridge.read(theirs)).max() <= 1
 
 
 @pytest.mark.parametrize("hidden_at_first", [False, True])

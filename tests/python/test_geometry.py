@@ -78,10 +78,11 @@ def test_shells_match_trimesh(seed):
 
 def test_a_cylinder_is_smooth_round_and_sharp_at_its_rims():
     cylinder = trimesh.creation.cylinder(1, 2, sections=24)
-    sources, faces, normals = study(cylinder).smoothed
+    smoothed = study(cylinder).smoothed
+    normals, faces = smoothed.normals / 32767, smoothed.rows(np.array(cylinder.faces))
     on_cap = np.abs(cylinder.face_normals[:, 2]) > 0.5
-    assert np.allclose(normals[faces[on_cap]], cylinder.face_normals[on_cap, None], atol=1e-5)
-    radial = cylinder.vertices[sources][faces[~on_cap]] * (1, 1, 0)
+    assert np.allclose(normals[faces[on_cap]], cylinder.face_normals[on_cap, None], atol=2e-5)
+    radial = cylinder.triangles[~on_cap] * (1, 1, 0)
     assert np.allclose(normals[faces[~on_cap]], radial, atol=1e-4)
 
 

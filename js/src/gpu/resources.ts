@@ -12,7 +12,7 @@ import { constant, type Gpu } from "./context";
 import { bitmaps } from "./decoding";
 import { LARGE_TEXTURE } from "./risks";
 import { Sieve } from "./sieve";
-import { drawnIndices, drawnValues, indicesOf, valuesKey } from "./vertices";
+import { type Corners, cornersOf, drawnValues, valuesKey } from "./vertices";
 
 /** GL objects by the description that they were made from, built on first use. */
 class Store<Key, Value> {
@@ -61,6 +61,7 @@ export class Resources {
   private vertexBuffers = new Store<string, WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
   private indexBuffers = new Store<Geometry | "stream", WebGLBuffer>((buffer) => this.gl.deleteBuffer(buffer));
   private vertexArrays = new Store<Geometry, WebGLVertexArrayObject>((array) => this.gl.deleteVertexArray(array));
+  private cornerLists = new Store<Geometry, Corners>(() => {});
   private sieves = new Store<Geometry, Sieve>(() => {});
   private targets = new Store<Pass, Target>((target) => this.gl.deleteFramebuffer(target.framebuffer));
   private images = new Store<Texture, Image>(({ handle }) => this.delete(handle));
@@ -76,6 +77,7 @@ export class Resources {
       geometries.flatMap((geometry) => Object.keys(geometry.attributes).map((name) => valuesKey(geometry, name))),
     );
     this.indexBuffers.keep(frame ? [...geometries, "stream"] : []);
+    this.cornerLists.keep(geometries);
     this.sieves.keep(geometries);
     this.vertexArrays.keep(geometries);
     this.images.keep(Object.values(frame?.textures ?? {}).filter((texture) => scratch || !texture.scratch));
@@ -90,11 +92,12 @@ export class Resources {
       const vertexArray = gl.createVertexArray();
       gl.bindVertexArray(vertexArray);
       for (const [name, attribute] of Object.entries(geometry.attributes)) {
-        const { size, type } = attribute;
-        const upload = () => this.buffer(gl.ARRAY_BUFFER, drawnValues(frame, geometry, name));
+        const type = attribute.type === "UNSIGNED_BYTE" ? gl.UNSIGNED_BYTE : gl.FLOAT;
+        const upload = () =>
+          this.buffer(gl.ARRAY_BUFFER, drawnValues(frame, geometry, name, this.corners(frame, geometry)));
         gl.bindBuffer(gl.ARRAY_BUFFER, this.vertexBuffers.get(valuesKey(geometry, name), upload));
         gl.enableVertexAttribArray(frame.locations[name]);
-        gl.vertexAttribPointer(frame.locations[name], size, constant(gl, type), true, 0, 0);
+        gl.vertexAttribPointer(frame.locations[name], attribute.size, type, true, 0, 0);
         if (attribute.constant) gl.vertexAttribDivisor(frame.locations[name], 1);
       }
       return vertexArray;
@@ -103,7 +106,7 @@ export class Resources {
 
   indices(frame: Frame, geometry: Geometry): WebGLBuffer {
     return this.indexBuffers.get(geometry, () =>
-      this.buffer(this.gl.ELEMENT_ARRAY_BUFFER, drawnIndices(frame, geometry)),
+      this.buffer(this.gl.ELEMENT_ARRAY_BUFFER, this.corners(frame, geometry).drawn),
     );
   }
 
@@ -116,8 +119,8 @@ export class Resources {
     return this.sieves.get(geometry, () => {
       this.gpu.start(); // It can compile its shaders meanwhile.
       const positions = new Float32Array(aligned(frame.arrays[geometry.attributes.a_position.array]));
-      const indices = indicesOf(frame, geometry);
-      return new Sieve(positions, indices, geometry.faceColors ? drawnIndices(frame, geometry) : indices);
+      const { vertices, drawn } = this.corners(frame, geometry);
+      return new Sieve(positions, vertices, drawn);
     });
   }
 
@@ -161,6 +164,10 @@ export class Resources {
       },
       (target) => target.images.every((image, index) => image === images[index]),
     );
+  }
+
+  private corners(frame: Frame, geometry: Geometry): Corners {
+    return this.cornerLists.get(geometry, () => cornersOf(frame, geometry));
   }
 
   private delete(handle: Image["handle"]): void {
