@@ -124,6 +124,28 @@ def test_what_brings_the_gpu_down_is_not_tried_again(bridge, cause):
     assert bridge.page.evaluate("losses") == 1
 
 
+@pytest.mark.parametrize("cure", ["map", "filter", "uniform"])
+def test_a_change_to_any_suspect_is_tried(bridge, cure):
+    w = cube_scene(**OPAQUE)
+    w.add(sw.Mesh.plane(texture=np.zeros((4200, 4200, 3), np.uint8), position=(0, 5, 0)))
+    w.shaders["filter_smooth"] += "\nuniform int u_turns;"
+    bridge.show(w)
+    bridge.read(w)
+    bridge.page.evaluate(FRAGILE)
+    w.light.map_size = 5000
+    with pytest.raises(sw.BrowserError, match=r"gave up(?=.*a shadow map of 5000)(?=.*a mesh's texture of 4200)"):
+        bridge.read(w)
+    bridge.until(lambda: bridge.page.evaluate("losses && !spy.contexts[0].isContextLost()"))
+    bridge.page.evaluate("delete spy.contexts[0].texStorage2D")
+    if cure == "map":
+        w.light.map_size = 1024
+    elif cure == "filter":
+        w.light.filter = "hard"
+    else:
+        w.uniforms["u_turns"] = 3
+    assert bridge.read(w, "depth").min() < 1
+
+
 def test_a_texture_that_the_browser_refuses_is_not_drawn_without(bridge):
     w = cube_scene(**OPAQUE)
     before = bridge.read(w)

@@ -35,6 +35,7 @@ def test_owners_follow_trimesh_s_order(sizes):
     assert owners(np.array(sizes)).tolist() == expected[:, 0].tolist()
 
 
+@pytest.mark.filterwarnings("ignore:.*needs coordinates")
 @given(SIZES, st.randoms(use_true_random=False))
 def test_an_obj_with_every_form_of_corner(tmp_path_factory, sizes, random):
     folder = tmp_path_factory.mktemp("obj")
@@ -84,17 +85,36 @@ def test_an_obj_s_triangles_are_trimesh_s_in_its_order(data, name):
     assert (ours.vertices[ours.faces] == theirs.triangles).all((1, 2)).mean() > 0.95
 
 
-@pytest.mark.parametrize("index", [5, -6])
-def test_a_texture_coordinate_that_is_not_there_is_said(tmp_path, index):
+@pytest.mark.parametrize("face", ["1/1 2/2 3/5", "1/1 2/2 3/-6", "1 2 3"])
+def test_a_texture_coordinate_that_is_not_there_is_said(tmp_path, face):
     picture(tmp_path / "wood.png")
     with pytest.warns(UserWarning, match="texture of 'a'.*coordinates"):
-        (mesh,) = obj(tmp_path, "newmtl a\nmap_Kd wood.png\n", f"{V}{VT}usemtl a\nf 1/1 2/2 3/{index}\n")
+        (mesh,) = obj(tmp_path, "newmtl a\nmap_Kd wood.png\n", f"{V}{VT}usemtl a\nf {face}\n")
     assert mesh.texture is None
 
 
+@pytest.mark.parametrize("odd", ["vt -nan(ind) 0", "vt -1.#IND00 1.#QNAN0", "v nan(ind) 0 0", "f"])
+def test_an_obj_s_unused_oddities_do_no_harm(tmp_path, odd):
+    picture(tmp_path / "wood.png")
+    (mesh,) = obj(tmp_path, "newmtl a\nmap_Kd wood.png\n", f"{V}{VT}{odd}\nusemtl a\nf 1/1/None 2/2/NaN 3/3/undefined")
+    assert mesh.uv[mesh.faces[0]].tolist() == [[0, 0], [1, 0], [1, 1]]
+
+
+@pytest.mark.parametrize("face", ["1.0 2.0 3.0", "1 2 x", "1 2-3 4", "1,2,3"])
+def test_a_face_that_is_not_indices_is_quoted(tmp_path, face):
+    with pytest.raises(sw.LoadError, match=f"'f {face}' holds"):
+        sw.load(written(tmp_path, "a.obj", f"{V}f 1 2 3\nf {face}\n"))
+
+
+def test_faces_without_a_material_take_no_other_s(tmp_path):
+    meshes = obj(tmp_path, "newmtl geometry\nKd 1 0 0\n", f"{V}f 1 2 3\nusemtl geometry\nf 1 3 4\n")
+    assert {mesh.name: mesh.color for mesh in meshes} == {"geometry": (1, 0, 0), "geometry_1": None}
+
+
 def test_a_ply_s_empty_elements_are_passed_over(tmp_path):
-    (mesh,) = ply(tmp_path, more=("element grid 0\nproperty list uchar int cells\nelement nothing 0\n", ""))
+    (mesh,) = ply(tmp_path, more=("element grid 0\ncomment x\nproperty list uchar int cells\nelement nothing 0\n", ""))
     assert len(mesh.faces) == 2
+    assert sw.load(written(tmp_path, "b.ply", (tmp_path / "a.ply").read_text().replace("format", "Format")))
     text = (tmp_path / "a.ply").read_text().replace("face 2", "face 0").partition("3 0 1 2")[0]
     with pytest.raises(sw.LoadError, match="only points"):
         sw.load(written(tmp_path, "a.ply", text))

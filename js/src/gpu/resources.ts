@@ -10,7 +10,7 @@ import {
 } from "../frame";
 import { constant, type Gpu } from "./context";
 import { bitmaps } from "./decoding";
-import { LARGE_TEXTURE } from "./risks";
+import { isLarge, label } from "./risks";
 import { Sieve } from "./sieve";
 import { type Corners, cornersOf, drawnValues, valuesKey } from "./vertices";
 
@@ -131,10 +131,10 @@ export class Resources {
       texture,
       () => {
         const { gl, largestTexture } = this.gpu;
-        const refusal = (why: string) => new Error(`The texture "${name}" is ${size.join(" x ")}, but ${why}.`);
+        const refusal = (why: string) => new Error(`This needs ${label(texture, size)}, but ${why}.`);
         if (Math.max(...size) > largestTexture) throw refusal(`this GPU allows at most ${largestTexture} a side`);
         // A browser that refuses it may go on to draw without it. Asking stalls the GPU, so small ones are taken on trust.
-        const check = size[0] * size[1] > LARGE_TEXTURE;
+        const check = isLarge(size);
         while (check && gl.getError());
         const handle = texture.renderbuffer ? this.renderbuffer(texture, size) : this.texture(frame, texture, size);
         if (!check || !gl.getError()) return { size, handle };

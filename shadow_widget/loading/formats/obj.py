@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 import numpy as np
 from trimesh import PointCloud, Scene
+from trimesh.util import unique_name
 from trimesh.visual import TextureVisuals
 
 from ...matrices import Array
@@ -18,6 +19,7 @@ from .mtl import materials, statements, tiled
 from .polygons import owners, triangulate
 
 _FACES = re.compile(r"\nf .*+(?:\nf .*+)*+")
+_FACE = re.compile(r"f( -?\d+(/(-?\d+|[a-zA-Z]*)){0,2})+")
 
 
 class _Run(NamedTuple):
@@ -30,8 +32,9 @@ class _Run(NamedTuple):
 
 def read_obj(data: bytes, assets: Assets) -> Any:
     rest, runs = _split(statements(data))
-    if re.search("\n[fv]\n", rest):
+    if "\nv\n" in rest or rest.endswith("\nf\n"):
         raise _incomplete(rest)
+    rest = re.sub(r"1\.#\w+", "nan", rest.replace("nan(ind)", "nan"))  # As Windows programs print it.
     points, colors = _vertices(rest)
     if not (runs and len(points)):
         return PointCloud(points)
@@ -43,9 +46,9 @@ def read_obj(data: bytes, assets: Assets) -> Any:
     for name in reversed(runs):  # In trimesh's order, like the faces, so that data from there fits.
         corners, mapped, faces = _faces(runs[name], points)
         material = library.get(name)
-        textured = material and material.image and mapped.any()
-        if textured and not 0 <= mapped.min() <= mapped.max() <= len(uv):
-            assets.problems[f"the texture of {unquote(name)!r}"] = "refers to coordinates that the file does not hold"
+        textured = material and material.image
+        if textured and not (mapped.min() >= 0 and 0 < mapped.max() <= len(uv)):
+            assets.problems[f"the texture of {unquote(name)!r}"] = "needs coordinates that the file does not hold"
             textured = False
         # A vertex is repeated for each texture coordinate that it has.
         kinds = len(uv) if textured else 1
@@ -53,14 +56,16 @@ def read_obj(data: bytes, assets: Assets) -> Any:
         vertices, coordinates = np.divmod(used, kinds)
         visual = material and TextureVisuals(tiled(uv[coordinates], material) if textured else None, material)
         vertex_colors = None if colors is None else colors[vertices]
-        parts[unquote(name)] = colored(points[vertices], renumbered[faces], visual, vertex_colors)
+        parts[unquote(name) or unique_name("geometry", runs)] = colored(
+            points[vertices], renumbered[faces], visual, vertex_colors
+        )
     return Scene(parts)
 
 
 def _split(text: str) -> tuple[str, dict[str, list[_Run]]]:
     """The lines that are not faces, and each material's faces."""
     rest, runs = [], defaultdict(list)
-    material, start, vertices, coordinates = "geometry", 0, 0, 0
+    material, start, vertices, coordinates = "", 0, 0, 0
     for run in _FACES.finditer(text):
         rest.append(before := text[start : run.start()])
         if (chosen := before.rfind("\nusemtl ")) >= 0:
@@ -112,12 +117,15 @@ def _faces(runs: list[_Run], points: Array) -> tuple[Array, Array, Array]:
 def _corners(faces: str) -> tuple[Array, Array, Array]:
     """Each corner's vertex and texture coordinate, or 0 if it has none; and each face's number of corners."""
     text = f"{faces}\n".replace("\nf", "\n").replace("//", "/0/").replace("/ ", " ").replace("/\n", "\n")
-    numbers = np.fromstring(text.replace("/", " "), np.int64, sep=" ")
+    text = re.sub("/[a-zA-Z]+", "/0", text)  # Scripts write "None" or "undefined" for what a mesh lacks.
     letters = np.frombuffer(text.encode(), np.uint8)
     marks = letters[(letters <= ord(" ")) | (letters == ord("/"))]
     leads = marks[marks != ord("\n")]  # What stands before each number.
-    if len(leads) != len(numbers):
-        raise LoadError("a face holds something other than whole numbers")
+    try:
+        numbers = np.fromstring(text.replace("/", " "), np.int64, sep=" ").reshape(leads.shape)
+    except ValueError:
+        odd = next(line for line in faces.split("\n")[1:] if not _FACE.fullmatch(line))
+        raise LoadError(f"the face {odd[:80]!r} holds something other than indices") from None
     firsts = np.flatnonzero(leads == ord(" "))
     mapped = np.append(numbers * (leads == ord("/")), 0)[firsts + 1]
     return numbers[firsts], mapped, np.diff(np.flatnonzero(marks[marks != ord("/")] == ord("\n"))) - 1

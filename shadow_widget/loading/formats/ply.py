@@ -79,7 +79,7 @@ def _load(data: bytes, textured: bool) -> Any:
 
 def _usual_names(header: str, assets: Assets) -> str:
     """Has trimesh see diffuse colours, and pass over edges and empty elements, on which it fails."""
-    header = re.sub(r"\nelement \S+ 0\b(\nproperty .*)*", "", header)
+    header = re.sub(r"\nelement \S+ 0\b(\nproperty .*|(\n(?:comment|obj_info).*))*", r"\2", header)
     if "\nelement edge " in header:
         assets.leave_out_lines()
     if " red\n" not in header:
