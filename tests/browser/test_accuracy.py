@@ -46,7 +46,9 @@ def test_cascades_stay_right_while_the_kernel_is_busy(bridge):
     for _ in range(12):
         figure.locator("canvas").press("ArrowLeft")
         figure.locator("canvas").press("ArrowDown")
-    bridge.page.wait_for_timeout(500)
+    # A read waits its turn behind the frames, and sends the input that is still waiting.
+    bridge._send(w.model_id, "comm_msg", {"method": "custom", "content": {"type": "read", "id": "last", "channels": 4}})
+    bridge.until(lambda: any(one.get("id") == "last" and one["type"] != "heard" for one in bridge.received))
     drawn = canvas_pixels(figure)[..., 0] / 255
     message = [message for message in bridge.received if message["type"] == "input"][-1]
     stale.handle_msg({"content": {"data": {"method": "custom", "content": message}}, "buffers": []})
