@@ -118,3 +118,10 @@ def test_a_ply_s_empty_elements_are_passed_over(tmp_path):
     text = (tmp_path / "a.ply").read_text().replace("face 2", "face 0").partition("3 0 1 2")[0]
     with pytest.raises(sw.LoadError, match="only points"):
         sw.load(written(tmp_path, "a.ply", text))
+
+
+def test_a_texture_that_is_named_after_an_empty_element_is_kept(tmp_path):
+    picture(tmp_path / "wood.png")
+    more = "element grid 0\ncomment TextureFile wood.png\nproperty int cell\ncomment x\n"
+    (mesh,) = ply(tmp_path, ("float s,float t", "0.5 0.5"), more=(more, ""))
+    assert mesh.texture is not None

@@ -17,6 +17,9 @@ from .ply_text import as_binary
 from .polygons import mend_fans, owners
 from .text import tidy
 
+#: With the lines up to the next element. Comments among them may name a texture.
+_EMPTY_ELEMENT = re.compile(r"\nelement \S+ 0\b((?:\n(?!element ).*)*)")
+
 
 def read_ply(data: bytes, assets: Assets) -> Any:
     end = re.search(rb"end_header[ \t]*(\r\n|\n|\r)", data)
@@ -79,7 +82,7 @@ def _load(data: bytes, textured: bool) -> Any:
 
 def _usual_names(header: str, assets: Assets) -> str:
     """Has trimesh see diffuse colours, and pass over edges and empty elements, on which it fails."""
-    header = re.sub(r"\nelement \S+ 0\b(\nproperty .*|(\n(?:comment|obj_info).*))*", r"\2", header)
+    header = _EMPTY_ELEMENT.sub(lambda found: re.sub("\nproperty .*", "", found[1]), header)
     if "\nelement edge " in header:
         assets.leave_out_lines()
     if " red\n" not in header:
