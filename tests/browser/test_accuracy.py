@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import shadow_widget as sw
+from shadow_widget.link.readback import Request
 from tests.support.bridge import canvas_pixels
 from tests.support.pixels import cube_scene, differing, pixel_of
 from tests.support.scenes import SCENES
@@ -47,8 +48,8 @@ def test_cascades_stay_right_while_the_kernel_is_busy(bridge):
         figure.locator("canvas").press("ArrowLeft")
         figure.locator("canvas").press("ArrowDown")
     # A read waits its turn behind the frames, and sends the input that is still waiting.
-    bridge._send(w.model_id, "comm_msg", {"method": "custom", "content": {"type": "read", "id": "last", "channels": 4}})
-    bridge.until(lambda: any(one.get("id") == "last" and one["type"] != "heard" for one in bridge.received))
+    w._ask(Request(None, 4))
+    bridge.until(lambda: any(message["type"] == "pixels" for message in bridge.received))
     drawn = canvas_pixels(figure)[..., 0] / 255
     message = [message for message in bridge.received if message["type"] == "input"][-1]
     stale.handle_msg({"content": {"data": {"method": "custom", "content": message}}, "buffers": []})

@@ -1,4 +1,4 @@
-"""OBJ. Its vertices and faces are tables, and numpy reads those several times sooner than trimesh does."""
+"""OBJ. numpy reads its tables, since trimesh misreads some forms and is slow on polygons of several sizes."""
 
 import re
 from collections import defaultdict

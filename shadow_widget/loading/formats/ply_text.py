@@ -10,10 +10,8 @@ _TYPES = {"char": "int8", "uchar": "uint8", "int": "int32", "uint": "uint32", "f
 
 def as_binary(header: str, lines: list[str]) -> bytes | None:
     """The whole file. None unless each element's rows are all there, all alike, and of the types that they claim."""
-    parts, start = (
-        [re.sub("(?im)^format .*", "format binary_little_endian 1.0", header, count=1).encode(), b"\nend_header\n"],
-        0,
-    )
+    binary = re.sub("(?im)^format .*", "format binary_little_endian 1.0", header, count=1)
+    parts, start = [f"{binary}\nend_header\n".encode()], 0
     try:
         for count, properties in re.findall(r"\nelement \S+ (\d+)((?:\n(?!element ).*)*)", header):
             rows, start = lines[start : start + int(count)], start + int(count)
